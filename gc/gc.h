@@ -1,0 +1,44 @@
+// The collector, as its host drives it.
+#pragma once
+
+#include "gc/access.h"
+
+typedef struct {
+    size_t max_bytes, initial_bytes;
+    unsigned worker_count;
+    bool verify; // Check the heap at each phase boundary, and poison freed regions.
+    bool stress; // Run cycles back to back, and evacuate every region that can be.
+} GcConfig;
+
+typedef enum { GC_CAUSE_EXPLICIT, GC_CAUSE_METADATA, GC_CAUSE_CODE_CACHE, GC_CAUSE_LAST_RESORT } GcCause;
+
+typedef struct {
+    size_t initial_bytes, used_bytes, committed_bytes, max_bytes;
+    size_t peak_used_bytes, used_after_cycle_bytes;
+    uint64_t cycle_count, pause_count;
+    int64_t cycle_total_ns, pause_total_ns;
+} GcUsage;
+
+// Reserves the heap. Returns NULL, or why it cannot.
+MUST_USE const char *gc_initialize(const GcConfig *config);
+// Starts the collector's threads. No cycle runs before this.
+void gc_start(void);
+// Lets no more cycles start, and logs the statistics. The heap stays usable.
+void gc_shut_down(void);
+
+// Asks for a cycle and returns at once. Never reaches a safepoint.
+void gc_request(GcCause cause);
+// Waits for a whole cycle begun after the call. The last resort also clears soft references.
+void gc_collect(GcCause cause);
+GcUsage gc_usage(void);
+
+// Keeps an object where it is until the matching unpin.
+void gc_pin(Ref object);
+void gc_unpin(Ref object);
+
+// References that the collector has cleared, chained through `discovered`.
+Ref gc_take_pending_references(void);
+bool gc_has_pending_references(void);
+void gc_wait_for_pending_references(void); // Blocks.
+// Clears a referent without keeping it alive. One that is already dead is left for the collector to clear and queue.
+void gc_clear_referent(Ref reference);

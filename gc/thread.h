@@ -1,0 +1,25 @@
+// What the collector keeps for each mutator.
+//
+// Invariant: whenever the thread runs, its roots are processed for the current epoch, and `barriers` has every bit
+// that gc_barriers has.
+#pragma once
+
+#include "gc/access.h"
+
+// Compiled code reads and writes the fields down to the blank line.
+typedef struct GcThread {
+    Mutator mutator;
+    uint8_t barriers;                       // A copy of gc_barriers, one load away from the thread's register.
+    uintptr_t buffer_top, buffer_end;       // The allocation buffer. What lies between them is already zero.
+    uint32_t *marking_top, *marking_bottom; // Overwritten slot values are pushed downwards; full when equal.
+
+    AtomicU32 epoch;
+} GcThread;
+
+// Both take the place of mutator_attach() and mutator_detach(). `self` starts as all zeroes.
+void gc_thread_attach(GcThread *self);
+void gc_thread_detach(GcThread *self);
+
+// Brings the roots of a stopped thread up to date. Whoever reads another thread's stack calls this first.
+void gc_thread_process_roots(GcThread *thread);
+uint64_t gc_thread_allocated_bytes(const GcThread *thread);

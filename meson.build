@@ -1,0 +1,38 @@
+project(
+  'rapidan',
+  'c',
+  version: '0.1.0',
+  meson_version: '>=0.61',
+  default_options: ['c_std=gnu17', 'optimization=2', 'debug=true', 'warning_level=2', 'b_lundef=false'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DRAPIDAN_VERSION="@0@"'.format(meson.project_version()),
+  '-DRAPIDAN_CHECKED=@0@'.format(get_option('checked') ? 1 : 0),
+  '-fvisibility=hidden',
+  '-fno-strict-aliasing', # The heap and the stacks are read as many types.
+  '-ftls-model=initial-exec',
+  '-ffp-contract=off', # Java forbids fused multiply-add unless the program asks for it.
+  '-Wno-unused-parameter',
+  '-Werror=implicit-function-declaration',
+  '-Werror=incompatible-pointer-types',
+  '-Werror=int-conversion',
+  language: 'c',
+)
+
+cc.has_header('atomic_ops.h', required: true)
+base = declare_dependency(
+  include_directories: include_directories('.'),
+  dependencies: [dependency('threads'), cc.find_library('m'), cc.find_library('dl')],
+)
+
+# Each folder may include only those listed before it.
+subdir('support')
+subdir('logging')
+subdir('gc')
+subdir('classloading')
+subdir('codecache')
+subdir('vm')
+subdir('tests')

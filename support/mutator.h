@@ -1,0 +1,55 @@
+// Mutators: the threads that safepoints and handshakes must reach.
+//
+// Invariant: a mutator is either running, and then polls soon, or blocked, and then touches neither the heap nor its
+// own roots. It cannot go from blocked to running while the world is stopped, or while another thread acts for it.
+#pragma once
+
+#include "support/atomic.h"
+
+typedef enum { MUTATOR_BLOCKED, MUTATOR_RUNNING } MutatorState;
+
+typedef struct Mutator {
+    AtomicU32 poll;  // Not zero: call mutator_poll_slow(). Compiled code tests it.
+    AtomicU32 state; // A MutatorState. Written by the mutator alone.
+    struct Mutator *next;
+} Mutator;
+
+EXTERN __thread Mutator *current_mutator; // NULL on other threads.
+// The checked build counts the places where this thread might have met a safepoint, to catch stale references.
+EXTERN __thread uintptr_t safepoint_chances;
+static inline void note_safepoint_chance(void) {
+    if (RAPIDAN_CHECKED) safepoint_chances++;
+}
+
+void mutator_attach(Mutator *self); // Returns running.
+void mutator_detach(Mutator *self); // Called running.
+
+void mutator_poll_slow(Mutator *self);
+static inline void mutator_poll(Mutator *self) {
+    note_safepoint_chance();
+    if (UNLIKELY(u32_load(&self->poll))) mutator_poll_slow(self);
+}
+
+Mutator *mutator_block(Mutator *self); // Returns its argument.
+void mutator_unblock(Mutator *self);   // A safepoint.
+static inline void blocked_scope_end(Mutator **self) { mutator_unblock(*self); }
+#define BLOCKED_SCOPE(self) SCOPED(blocked_scope_end, Mutator *) = mutator_block(self)
+
+typedef void MutatorAction(Mutator *mutator, void *context);
+
+// Any thread may call what follows. A caller that is a running mutator counts as blocked while it waits its turn, so
+// each call is a safepoint for it.
+
+// Stops every other mutator. The result is when the request was made, after any wait for an earlier operation.
+int64_t world_stop(void);
+void world_resume(void);
+bool world_is_stopped_by_me(void);
+
+// Runs `action` once for each mutator: by itself at its next poll, or by the caller while it is blocked. Returns when
+// all have run. A NULL action makes a rendezvous. With the world stopped by the caller, it is a plain loop.
+void handshake_all(MutatorAction *action, void *context);
+// The same for one mutator. False if it is not attached; `target` is not read before that is known.
+bool handshake_one(Mutator *target, MutatorAction *action, void *context);
+
+// Visits each mutator under the lock of the list, without stopping it.
+void mutators_each(MutatorAction *visit, void *context);
