@@ -1,3 +1,10 @@
 support_sources = files(
+  'arena.c',
+  'check.c',
+  'clock.c',
+  'lock.c',
+  'memory.c',
+  'table.c',
+  'text.c',
 )
 support_library = static_library('support', support_sources, dependencies: base, implicit_include_directories: false)

@@ -1,0 +1,62 @@
+#include "support/arena.h"
+
+#include "support/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { ALIGNMENT = 8, SMALLEST_CHUNK_BYTES = 1024, LARGEST_CHUNK_BYTES = 64 * 1024, POISON = 0xdb };
+
+typedef struct ArenaChunk {
+    struct ArenaChunk *next;
+    size_t size_bytes;
+    char blocks[];
+} ArenaChunk;
+
+static char *add_chunk(Arena *arena, size_t size_bytes) {
+    ArenaChunk *chunk = memory_allocate(sizeof(ArenaChunk) + size_bytes);
+    *chunk = (ArenaChunk){.next = arena->chunks, .size_bytes = size_bytes};
+    arena->chunks = chunk;
+    arena->reserved_bytes += size_bytes;
+    return chunk->blocks;
+}
+
+// Each chunk adds half of what is there, which bounds both the waste and the number of chunks.
+static NOINLINE void *allocate_slow(Arena *arena, size_t size_bytes) {
+    size_t chunk_bytes = MIN(MAX(arena->reserved_bytes / 2, SMALLEST_CHUNK_BYTES), LARGEST_CHUNK_BYTES);
+    // A large block gets a chunk of its own, so that the rest of the current one stays in use.
+    if (size_bytes > chunk_bytes / 2) return add_chunk(arena, size_bytes);
+    char *block = add_chunk(arena, chunk_bytes);
+    arena->top = block + size_bytes;
+    arena->end = block + chunk_bytes;
+    return block;
+}
+
+void *arena_allocate(Arena *arena, size_t size_bytes) {
+    size_bytes = align_up(size_bytes, ALIGNMENT);
+    if (UNLIKELY(!arena->top || size_bytes > (size_t)(arena->end - arena->top)))
+        return allocate_slow(arena, size_bytes);
+    char *block = arena->top;
+    arena->top += size_bytes;
+    return block;
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size_bytes) {
+    void *block = arena_allocate(arena, size_bytes);
+    return size_bytes ? memcpy(block, bytes, size_bytes) : block;
+}
+
+void arena_free(Arena *arena) {
+    // The arena may itself live in one of its blocks.
+    ArenaChunk *chunk = arena->chunks;
+    *arena = (Arena){0};
+    while (chunk) {
+        ArenaChunk *next = chunk->next;
+        if (RAPIDAN_CHECKED) {
+            memset(chunk->blocks, POISON, chunk->size_bytes);
+            __asm__ volatile("" : : "r"(chunk) : "memory"); // Or the compiler drops stores that precede a free().
+        }
+        free(chunk);
+        chunk = next;
+    }
+}
