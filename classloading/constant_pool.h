@@ -1,0 +1,55 @@
+// A class's constants.
+//
+// Invariant: every index stored in a constant has been checked to name a constant of the right tag.
+#pragma once
+
+#include "classloading/symbol.h"
+
+typedef enum {
+    CONSTANT_UTF8 = 1,
+    CONSTANT_INTEGER = 3,
+    CONSTANT_FLOAT,
+    CONSTANT_LONG,
+    CONSTANT_DOUBLE,
+    CONSTANT_CLASS,
+    CONSTANT_STRING,
+    CONSTANT_FIELD,
+    CONSTANT_METHOD,
+    CONSTANT_INTERFACE_METHOD,
+    CONSTANT_NAME_AND_TYPE,
+    CONSTANT_METHOD_HANDLE = 15,
+    CONSTANT_METHOD_TYPE,
+    CONSTANT_DYNAMIC,
+    CONSTANT_INVOKE_DYNAMIC,
+    CONSTANT_MODULE,
+    CONSTANT_PACKAGE,
+} ConstantTag;
+
+typedef union {
+    uint64_t bits; // Numbers. An int or a float is the low half.
+    struct {
+        uint16_t first, second; // The operands of any other constant, in the order of the class file.
+    };
+    AtomicWord utf8; // Read by constant_symbol() alone, which may intern on first use.
+} Constant;
+
+typedef struct {
+    uint16_t method_handle_index, argument_count;
+    const uint16_t *arguments;
+} BootstrapMethod;
+
+typedef struct {
+    uint16_t count, bootstrap_count;
+    const uint8_t *tags;
+    Constant *constants;
+    AtomicPointer *resolved; // One for each constant, NULL at first. vm/runtime/ gives them their meaning.
+    const BootstrapMethod *bootstraps;
+} ConstantPool;
+
+// The symbols are held by the pool.
+Symbol *constant_symbol(const ConstantPool *pool, unsigned utf8_index);
+// Of a Class, a String or a MethodType.
+Symbol *constant_text(const ConstantPool *pool, unsigned index);
+// Of a Field, a Method, an InterfaceMethod, a Dynamic or an InvokeDynamic.
+Symbol *constant_member_name(const ConstantPool *pool, unsigned index);
+Symbol *constant_member_descriptor(const ConstantPool *pool, unsigned index);

@@ -1,0 +1,43 @@
+// From bytes to a class, in steps, because loading the supertypes and making the mirror need Java.
+//
+//     class_parse, (load the supertypes), class_derive, (make the mirror), class_publish
+//
+// Invariant: until it is published a class is known to its definer alone, who keeps the CLD alive, and who calls
+// class_discard() if a later step fails. No function here reaches a safepoint.
+#pragma once
+
+#include "classloading/class.h"
+#include "classloading/error.h"
+
+typedef struct {
+    Bytes bytes;           // Copied, unless `bytes_are_permanent`.
+    Symbol *expected_name; // Or NULL. A hidden class takes its name from this, if it is given.
+    bool bytes_are_permanent;
+    bool is_hidden;
+    bool is_trusted;    // Skip the costlier format checks, and verification.
+    bool is_privileged; // Honour the VM's annotations.
+    bool allows_preview;
+} ClassSource;
+
+Class *class_parse(Cld *cld, const ClassSource *source, LoadError *error);
+
+// Checks the supertypes (JVMS 5.3.5: kind, finality, sealing, access), lays out the fields, builds the tables and
+// takes a class id. `mirror_bytes` is right once Class has been derived: see class_place_statics().
+MUST_USE bool class_derive(Class *class, Class *super, Class **interfaces, LoadError *error);
+// Gives the static fields their offsets, after the fields of a plain mirror of this size: references first.
+void class_place_statics(Class *class, uint32_t plain_mirror_bytes);
+
+// Makes the class one of its CLD's, puts it into the hierarchy and, unless it is hidden, into the dictionary. Fails on
+// a duplicate name or a broken loader constraint. classloading_host_class_added() runs before anyone can find it.
+MUST_USE bool class_publish(Class *class, LoadError *error);
+void class_discard(Class *class);
+
+// Makes a class of arrays, ready for its mirror. The first primitives and arrays need Object, Cloneable and
+// Serializable.
+Class *class_new_array(Class *component, LoadError *error);
+// Returns the class that won the race to be component->array_class, having discarded this one if it lost.
+Class *class_publish_array(Class *array);
+Class *class_new_primitive(BasicType type);
+
+// The part of linking that needs no Java: the loader constraints between each method and those it overrides.
+MUST_USE bool class_check_override_constraints(Class *class, LoadError *error);

@@ -1,0 +1,16 @@
+// Finding members, as JVMS 5.4.3 and 5.4.6 say. Nothing here checks access, and NULL means not found.
+#pragma once
+
+#include "classloading/class.h"
+#include "classloading/error.h"
+
+Field *class_declared_field(const Class *class, const Symbol *name, const Symbol *descriptor); // Injected ones too.
+Method *class_declared_method(const Class *class, const Symbol *name, const Symbol *descriptor);
+
+Field *class_find_field(const Class *class, const Symbol *name, const Symbol *descriptor);
+// Follows 5.4.3.3 for a class and 5.4.3.4 for an interface. A signature polymorphic method matches any descriptor.
+Method *class_find_method(const Class *class, const Symbol *name, const Symbol *descriptor);
+
+// What invokevirtual or invokeinterface of `resolved` runs on an instance of `receiver`: by table, else the error
+// (abstract, conflicting defaults, not public, interface not implemented). `error` may be NULL.
+Method *class_select_method(const Class *receiver, Method *resolved, LoadError *error);

@@ -1,0 +1,20 @@
+// What each local and operand slot of a method holds before each instruction. One analysis, made on first use, serves
+// the collector, the compiler and deoptimization.
+//
+// It needs no StackMapTable and follows jsr and ret. Any thread may ask; no safepoint is reached.
+#pragma once
+
+#include "classloading/member.h"
+
+// Slots are numbered locals first, then the operand stack from max_locals up. A long or a double takes two.
+typedef struct {
+    bool is_reachable;
+    uint16_t stack_depth;
+    const uint64_t *references; // Holds a reference on every path here. What the collector scans in the interpreter.
+    const uint64_t *live;       // May be read before it is written, in a handler too. Operands are always live.
+} SlotMap;
+
+// The result is valid until this thread's next call.
+SlotMap method_slot_map(Method *method, unsigned bci);
+
+static inline bool slot_bit(const uint64_t *bits, unsigned slot) { return bits[slot / 64] >> (slot % 64) & 1; }
