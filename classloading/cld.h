@@ -22,6 +22,7 @@ struct Cld {
     Symbol *name;      // The loader's nameAndId, for messages.
     Lock lock;         // Guards the arena, and appends to the handles.
     Arena arena;
+    AtomicU32 pins; // See cld_pin().
 };
 
 typedef struct {

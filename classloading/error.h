@@ -13,6 +13,7 @@ typedef enum {
     LOAD_ABSTRACT_METHOD,
     LOAD_VERIFY,
     LOAD_LINKAGE,
+    LOAD_ILLEGAL_STATE,   // From defining a module.
     LOAD_OUT_OF_METADATA, // A collection may help.
 } LoadStatus;
 
@@ -22,5 +23,5 @@ typedef struct {
     Text message; // Worded as `java` users know it. The receiver frees it.
 } LoadError;
 
-// Returns false, so that a failing check can end with it.
+// Returns false, so that a failing check can end with it. A NULL `error` is allowed.
 bool load_fail(LoadError *error, LoadStatus status, const char *format, ...) PRINTF_LIKE(3);
