@@ -1,0 +1,31 @@
+// The barriers and the allocation path, as facts for a compiler. `thread` is the running GcThread, whose `barriers`
+// byte changes only at its safepoints; no test of it, and no address, may be carried over one except in a Root.
+//
+// Load:    address = slot << SLOT_SHIFT
+//          if (thread->barriers & BARRIER_FORWARDING && gc_collection_set_map[address >> REGION_SHIFT])
+//              address = gc_load_slow(&slot, address)         Null needs no test. The map's test may be left out.
+//
+// Store:   if (thread->barriers & BARRIER_MARKING && (old = slot) != 0)
+//              if (thread->marking_top == thread->marking_bottom) gc_log_slow(thread, old)
+//              else *--thread->marking_top = old              Or, for all three lines, gc_log_overwritten(&slot).
+//          slot = address >> SLOT_SHIFT                       A slot known to hold null needs only this.
+//
+// Weak:    address = thread->barriers ? gc_load_weak_address(&slot, mode) : slot << SLOT_SHIFT
+//
+// CAS and exchange: the bare instruction if thread->barriers is zero, else the functions below.
+//
+// New:     if (size > thread->buffer_end - thread->buffer_top) start = gc_allocate_slow(thread, size)
+//          else start = thread->buffer_top, thread->buffer_top += size
+//          Either way the memory is zero. Store the class id, and an array's length, before the next safepoint.
+//
+// Of these, only gc_allocate_slow() reaches a safepoint, or fails (with 0). The others need no stack map or anchor.
+// All are plain C functions, which may use every caller-saved register, the vector ones too.
+#pragma once
+
+#include "gc/allocation.h"
+#include "gc/forwarding.h"
+
+void gc_log_slow(GcThread *thread, uint32_t overwritten);
+uintptr_t gc_load_weak_address(Slot *slot, WeakMode mode);
+uintptr_t gc_compare_and_exchange_address(Slot *slot, uintptr_t expected, uintptr_t desired); // The value found.
+uintptr_t gc_exchange_address(Slot *slot, uintptr_t address);
