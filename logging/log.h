@@ -23,3 +23,6 @@ void log_write(LogLevel level, TagSet tags, const char *format, ...) PRINTF_LIKE
 #define LOG_INFO(tags, ...) LOG(LEVEL_INFO, tags, __VA_ARGS__)
 #define LOG_WARNING(tags, ...) LOG(LEVEL_WARNING, tags, __VA_ARGS__)
 #define LOG_ERROR(tags, ...) LOG(LEVEL_ERROR, tags, __VA_ARGS__)
+
+// Writes one whole line to stdout with no decorations, as -XX:+PrintCompilation and its kin do.
+void log_print_plain(const char *format, ...) PRINTF_LIKE(1);

@@ -10,4 +10,5 @@
 
 int64_t clock_now_ns(void);
 int64_t clock_wall_ns(void);   // Since 1970.
-int64_t clock_uptime_ns(void); // Since the VM was loaded.
+int64_t clock_start_ns(void);  // When the VM was loaded.
+int64_t clock_uptime_ns(void); // Since then.

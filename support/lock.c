@@ -7,10 +7,10 @@
 #include <errno.h>
 
 // How many locks of each rank this thread holds. Kept only in the checked build.
-static __thread uint8_t held_counts[RANK_LOG + 1];
+static __thread uint8_t held_counts[RANK_COUNT];
 
 static int highest_held_rank(void) {
-    int rank = RANK_LOG;
+    int rank = RANK_COUNT - 1;
     while (rank >= 0 && !held_counts[rank]) rank--;
     return rank;
 }

@@ -26,6 +26,8 @@ typedef enum {
     RANK_HEAP,
     RANK_LEAF, // Nothing is taken under it but the log.
     RANK_LOG,
+    RANK_LOG_QUEUE,
+    RANK_COUNT,
 } LockRank;
 
 typedef struct {

@@ -4,6 +4,7 @@ support_sources = files(
   'clock.c',
   'lock.c',
   'memory.c',
+  'parse.c',
   'table.c',
   'text.c',
 )

@@ -2,6 +2,8 @@
 
 #include "support/memory.h"
 
+#include <locale.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +24,14 @@ void text_append(Text *text, const char *chars, size_t length) {
     text->chars[text->length] = '\0';
 }
 
+static locale_t plain_locale;
+static void make_plain_locale(void) { plain_locale = newlocale(LC_ALL_MASK, "C", NULL); }
+
 void text_vprintf(Text *text, const char *format, va_list arguments) {
+    // The class library adopts the user's locale, in which the decimal point may be a comma.
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_plain_locale);
+    locale_t user_locale = uselocale(plain_locale);
     va_list second_try;
     va_copy(second_try, arguments);
     make_room(text, 0);
@@ -33,6 +42,7 @@ void text_vprintf(Text *text, const char *format, va_list arguments) {
         length = vsnprintf(text->chars + text->length, (size_t)length + 1, format, second_try);
     }
     va_end(second_try);
+    uselocale(user_locale);
     text->length += MAX(length, 0);
     text->chars[text->length] = '\0';
 }
@@ -42,6 +52,21 @@ void text_printf(Text *text, const char *format, ...) {
     va_start(arguments, format);
     text_vprintf(text, format, arguments);
     va_end(arguments);
+}
+
+static bool is_control(char character) { return ((uint8_t)character < ' ' && character != '\t') || character == 0x7f; }
+
+void text_append_one_line(Text *text, const char *chars) {
+    for (;; chars++) {
+        const char *start = chars;
+        while (!is_control(*chars)) chars++;
+        text_append(text, start, (size_t)(chars - start));
+        if (!*chars) return;
+        if (*chars == '\n')
+            text_append(text, "\\n", 2);
+        else
+            text_printf(text, "\\x%02x", *chars);
+    }
 }
 
 void text_free(Text *text) {

@@ -1,0 +1,70 @@
+#include "logging/phases.h"
+
+#include "logging/histogram.h"
+#include "logging/log.h"
+#include "support/clock.h"
+#include "support/lock.h"
+
+#define STATS(...) LOG_INFO(TAGS_GC_STATS, __VA_ARGS__)
+
+enum { NAME_WIDTH = 30, INDENT_WIDTH = 2 };
+
+static const struct {
+    int depth;
+    const char *name;
+} ROWS[] = {
+#define X(identifier, depth, name) {depth, name},
+    EACH_PHASE(X)
+#undef X
+};
+
+static int64_t cycle_ns[PHASE_COUNT]; // Zero where a phase has not run in this cycle.
+
+static Lock overall_lock = LOCK_INITIALIZER(RANK_LEAF);
+static Histogram overall[PHASE_COUNT];
+
+static int indent_of(Phase phase) { return ROWS[phase].depth * INDENT_WIDTH; }
+static double microseconds(double nanoseconds) { return nanoseconds / NS_PER_US; }
+
+PhaseTimer phase_timer_start(Phase phase) { return (PhaseTimer){phase, clock_now_ns()}; }
+void phase_timer_stop(const PhaseTimer *timer) { cycle_ns[timer->phase] += clock_now_ns() - timer->start_ns; }
+
+void phases_end_cycle(void) {
+    LOCKED_SCOPE(&overall_lock);
+    STATS("%s", "");
+    STATS("All times are wall-clock times.");
+    STATS("%s", "");
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        if (!cycle_ns[phase]) continue;
+        int indent = indent_of(phase);
+        STATS("%*s%-*s %8.0f us", indent, "", NAME_WIDTH - indent, ROWS[phase].name,
+              microseconds((double)cycle_ns[phase]));
+        histogram_add(&overall[phase], cycle_ns[phase]);
+        cycle_ns[phase] = 0;
+    }
+    STATS("%s", "");
+}
+
+static void log_overall_row(Phase phase) {
+    const Histogram *times = &overall[phase];
+    int indent = indent_of(phase);
+    STATS("%*s%-*s = %8.3f s (a = %8.0f us) (n = %5u) (lvls, us = %8.0f, %8.0f, %8.0f, %8.0f, %8.0f)", indent, "",
+          NAME_WIDTH - indent, ROWS[phase].name, (double)times->total_ns / NS_PER_SECOND,
+          microseconds((double)times->total_ns / times->count), times->count,
+          microseconds(histogram_percentile_ns(times, 0)), microseconds(histogram_percentile_ns(times, 25)),
+          microseconds(histogram_percentile_ns(times, 50)), microseconds(histogram_percentile_ns(times, 75)),
+          microseconds((double)times->max_ns));
+}
+
+void phases_log_overall(void) {
+    LOCKED_SCOPE(&overall_lock);
+    STATS("%s", "");
+    STATS("GC STATISTICS:");
+    STATS("  A pause marked (G) counts the time to bring threads to the safepoint; one marked (N) does not.");
+    STATS("  \"a\" is the mean time of a phase, and \"n\" the number of cycles in which it ran.");
+    STATS("  \"lvls\" are its minimum, 25%%, median, 75%% and maximum times.");
+    STATS("%s", "");
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++)
+        if (overall[phase].max_ns) log_overall_row(phase);
+    STATS("%s", "");
+}
