@@ -1,0 +1,14 @@
+// Starting and ending the VM.
+#pragma once
+
+#include "vm/runtime/thread.h"
+
+// Boots the VM and the class library on the calling thread, from `options`, and returns it attached and running. On
+// failure it says why, as `java` would, and returns NULL.
+JavaThread *vm_boot(void);
+bool vm_is_booted(void);
+
+// DestroyJavaVM: waits for the user threads, runs the shutdown hooks, ends the calling thread and finishes.
+void vm_destroy(JavaThread *thread);
+// Runtime.halt(): the last safepoint and the closing logs, then exit. The calling thread may be running or blocked.
+_Noreturn void vm_exit(int status);

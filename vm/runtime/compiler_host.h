@@ -1,0 +1,44 @@
+// What vm/runtime/ and the interpreter need from vm/compiler/. Bound at link time.
+//
+// Invariant: compiled frames lie on the native stack. Each unbroken run of them stands in the thread's chain of frames
+// as one Frame with no method, which holds the anchor from which the run is walked.
+#pragma once
+
+#include "classloading/class.h"
+#include "gc/host.h"
+#include "vm/runtime/thread.h"
+
+// Makes the code cache and the stubs, before any class is loaded; and starts the compiler's thread, after the boot.
+void compiler_initialize(void);
+void compiler_start(void);
+
+// The interpreter has found the method hot: as a whole, or in the loop whose header is at `osr_bci`.
+enum { NO_OSR_BCI = -1 };
+void compiler_request(JavaThread *thread, Method *method, int osr_bci);
+
+// Calls method->entry. `arguments` are laid out as locals are; they are copied before any safepoint. May throw.
+Value compiled_call(JavaThread *thread, Method *method, const Value *arguments);
+// Runs the rest of the top frame's call as compiled code, if there is any for the loop at `bci`. The code takes over
+// the frame's locals and its lock; the result, or the pending exception, is the method's.
+bool compiled_try_osr(JavaThread *thread, Frame *frame, int bci, Value *result);
+
+typedef struct {
+    uintptr_t *sp; // NULL when there are no more.
+    const void *scope;
+} CompiledWalk;
+
+CompiledWalk compiled_walk_start(const Frame *run);
+bool compiled_walk_next(CompiledWalk *walk, Method **method, int *bci);
+// Also heals the nmethods of the run, and deoptimizes the frames of those that are dying.
+void compiled_frames_visit_roots(JavaThread *thread, Frame *run, RootVisitor *visitor);
+
+// The class has joined the hierarchy, or is about to be initialized: invalidate the code that assumed otherwise.
+void compiler_class_added(Class *class);
+// Call after a CallSite's target has changed. Reaches a safepoint.
+void compiler_call_site_changed(JavaThread *thread, Ref call_site);
+
+// The safepoint cleanup task "compilation policy safepoint handler": decays counters, drops stale requests.
+void compiler_policy_at_safepoint(void);
+// "Weak Class Links": forget the queued methods of dead classes.
+void compiler_forget_dead_classes(void);
+int64_t compiler_total_time_ns(void);

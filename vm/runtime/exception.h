@@ -1,0 +1,46 @@
+// Throwing.
+//
+// Invariant: an exception is a value that waits in the thread. A function that can throw returns NULL, null, false or
+// zero with it pending, and its caller passes it up without calling Java. Every throw_ function reaches a safepoint,
+// and may leave another error, such as OutOfMemoryError, pending in place of the one asked for.
+#pragma once
+
+#include "classloading/class.h"
+#include "classloading/error.h"
+#include "vm/runtime/handle.h"
+
+static inline bool has_exception(const JavaThread *thread) { return !ref_is_null(root_get(thread->pending_exception)); }
+static inline Ref pending_exception(const JavaThread *thread) { return root_get(thread->pending_exception); }
+static inline void set_exception(JavaThread *thread, Ref exception) { thread->pending_exception = root_of(exception); }
+static inline Ref take_exception(JavaThread *thread) {
+    Ref exception = pending_exception(thread);
+    set_exception(thread, NULL_REF);
+    return exception;
+}
+
+// `class_name` names a boot class. A name with no slash is in java.lang: "NullPointerException".
+void throw_plain(JavaThread *thread, const char *class_name);
+void throw_new(JavaThread *thread, const char *class_name, const char *format, ...) PRINTF_LIKE(3);
+// Throws an instance of any class. `message` is modified UTF-8, or NULL.
+void throw_instance_of(JavaThread *thread, Class *class, const char *message);
+// Replaces the pending exception by a new one that has it as its cause. `message` may be NULL.
+void throw_wrapping_pending(JavaThread *thread, const char *class_name, const char *message);
+void throw_load_error(JavaThread *thread, LoadError *error); // Frees its message.
+
+// What bytecodes throw, with their usual messages.
+void throw_null_pointer(JavaThread *thread);
+void throw_division_by_zero(JavaThread *thread);
+void throw_index_out_of_bounds(JavaThread *thread, int32_t index, int32_t length);
+void throw_class_cast(JavaThread *thread, const Class *actual, const Class *wanted);
+void throw_array_store(JavaThread *thread, const Class *actual);
+void throw_illegal_monitor_state(JavaThread *thread);
+void throw_stack_overflow(JavaThread *thread);
+
+typedef enum { OUT_OF_HEAP, OUT_OF_METADATA, OUT_OF_ARRAY_SIZE, SHORTAGE_COUNT } Shortage;
+// Needs no memory.
+void throw_out_of_memory(JavaThread *thread, Shortage shortage);
+
+// Whether an exception is pending and is an instance of that boot class. Reaches no safepoint.
+bool pending_exception_is(const JavaThread *thread, const char *class_name);
+// Prints an exception, its trace and its causes to standard error without calling Java, as a failed boot must.
+void exception_print(Ref exception);

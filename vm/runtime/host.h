@@ -1,0 +1,18 @@
+// What vm/runtime/ and the two ways of executing need from vm/jdk/. Bound at link time.
+#pragma once
+
+#include "classloading/class.h"
+#include "vm/runtime/thread.h"
+
+// Runs a native method, binding it on first use. `arguments` are the locals of its frame, which is on top: they are
+// roots, and a long or a double takes two. The caller holds the lock of a synchronized one. May throw.
+Value host_call_native(JavaThread *thread, Method *method, Value *arguments);
+
+// Prepares a new thread for JNI.
+void host_thread_created(JavaThread *thread);
+// Called at the point of the boot where libjava must be open, and where the signal thread starts.
+void host_open_class_library(JavaThread *thread);
+void host_start_signal_thread(JavaThread *thread);
+
+// Verifies a class that is too old to have a StackMapTable. False with an exception pending.
+bool host_verify_old_class(JavaThread *thread, Class *class);

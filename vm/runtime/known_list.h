@@ -1,0 +1,111 @@
+// Everything that the VM names in the class library of JDK 17. A class comes before its members. Names that start with
+// vm_ are injected fields.
+#pragma once
+
+// clang-format off
+#define EACH_KNOWN(CLASS, OFFSET, METHOD) \
+    CLASS(Object, "java/lang/Object") \
+    CLASS(Cloneable, "java/lang/Cloneable") \
+    CLASS(Serializable, "java/io/Serializable") \
+    CLASS(Class, "java/lang/Class") \
+        OFFSET(Class, name) OFFSET(Class, module) OFFSET(Class, classLoader) OFFSET(Class, componentType) \
+        OFFSET(Class, classData) OFFSET(Class, vm_class) OFFSET(Class, vm_protection_domain) OFFSET(Class, vm_signers) \
+    CLASS(String, "java/lang/String") \
+        OFFSET(String, value) OFFSET(String, coder) OFFSET(String, COMPACT_STRINGS) \
+    CLASS(System, "java/lang/System") \
+        OFFSET(System, security) \
+        METHOD(System, initPhase1, "initPhase1", "()V") \
+        METHOD(System, initPhase2, "initPhase2", "(ZZ)I") \
+        METHOD(System, initPhase3, "initPhase3", "()V") \
+    CLASS(Shutdown, "java/lang/Shutdown") \
+        METHOD(Shutdown, shutdown, "shutdown", "()V") \
+    CLASS(ClassLoader, "java/lang/ClassLoader") \
+        OFFSET(ClassLoader, parent) OFFSET(ClassLoader, name) OFFSET(ClassLoader, nameAndId) \
+        OFFSET(ClassLoader, unnamedModule) OFFSET(ClassLoader, parallelLockMap) OFFSET(ClassLoader, scl) \
+        METHOD(ClassLoader, loadClass, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;") \
+        METHOD(ClassLoader, findNative, "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/String;)J") \
+    CLASS(BuiltinClassLoader, "jdk/internal/loader/BuiltinClassLoader") \
+    CLASS(DelegatingClassLoader, "jdk/internal/reflect/DelegatingClassLoader") \
+    CLASS(NativeLibraries, "jdk/internal/loader/NativeLibraries") \
+        METHOD(NativeLibraries, getFromClass, "getFromClass", "()Ljava/lang/Class;") \
+    CLASS(Module, "java/lang/Module") \
+        OFFSET(Module, name) OFFSET(Module, loader) OFFSET(Module, vm_module) \
+    CLASS(ThreadGroup, "java/lang/ThreadGroup") \
+        OFFSET(ThreadGroup, parent) \
+        METHOD(ThreadGroup, new_system, "<init>", "()V") \
+        METHOD(ThreadGroup, new_child, "<init>", "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V") \
+        METHOD(ThreadGroup, add, "add", "(Ljava/lang/Thread;)V") \
+    CLASS(Thread, "java/lang/Thread") \
+        OFFSET(Thread, eetop) OFFSET(Thread, threadStatus) OFFSET(Thread, interrupted) OFFSET(Thread, daemon) \
+        OFFSET(Thread, priority) OFFSET(Thread, stackSize) OFFSET(Thread, name) OFFSET(Thread, tid) \
+        OFFSET(Thread, parkBlocker) OFFSET(Thread, group) OFFSET(Thread, inheritedAccessControlContext) \
+        METHOD(Thread, new_named, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V") \
+        METHOD(Thread, new_unnamed, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V") \
+        METHOD(Thread, run, "run", "()V") \
+        METHOD(Thread, exit, "exit", "()V") \
+        METHOD(Thread, dispatchUncaughtException, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V") \
+    CLASS(Signal, "jdk/internal/misc/Signal") \
+        METHOD(Signal, dispatch, "dispatch", "(I)V") \
+    CLASS(UnsafeConstants, "jdk/internal/misc/UnsafeConstants") \
+        OFFSET(UnsafeConstants, ADDRESS_SIZE0) OFFSET(UnsafeConstants, PAGE_SIZE) \
+        OFFSET(UnsafeConstants, UNALIGNED_ACCESS) \
+    CLASS(Throwable, "java/lang/Throwable") \
+        OFFSET(Throwable, backtrace) OFFSET(Throwable, depth) OFFSET(Throwable, detailMessage) \
+        OFFSET(Throwable, cause) OFFSET(Throwable, stackTrace) \
+        METHOD(Throwable, fillInStackTrace, "fillInStackTrace", "()Ljava/lang/Throwable;") \
+    CLASS(OutOfMemoryError, "java/lang/OutOfMemoryError") \
+    CLASS(StackOverflowError, "java/lang/StackOverflowError") \
+    CLASS(StackTraceElement, "java/lang/StackTraceElement") \
+        OFFSET(StackTraceElement, declaringClassObject) OFFSET(StackTraceElement, declaringClass) \
+        OFFSET(StackTraceElement, methodName) OFFSET(StackTraceElement, fileName) \
+        OFFSET(StackTraceElement, lineNumber) OFFSET(StackTraceElement, classLoaderName) \
+        OFFSET(StackTraceElement, moduleName) OFFSET(StackTraceElement, moduleVersion) \
+    CLASS(SoftReference, "java/lang/ref/SoftReference") \
+        OFFSET(SoftReference, clock) \
+    CLASS(Finalizer, "java/lang/ref/Finalizer") \
+        METHOD(Finalizer, register, "register", "(Ljava/lang/Object;)V") \
+    CLASS(Boolean, "java/lang/Boolean") CLASS(Character, "java/lang/Character") \
+    CLASS(Float, "java/lang/Float") CLASS(Double, "java/lang/Double") \
+    CLASS(Byte, "java/lang/Byte") CLASS(Short, "java/lang/Short") \
+    CLASS(Integer, "java/lang/Integer") CLASS(Long, "java/lang/Long") \
+    EACH_KNOWN_OF_REFLECTION(CLASS, OFFSET, METHOD) \
+    EACH_KNOWN_OF_METHOD_HANDLES(CLASS, OFFSET, METHOD)
+
+#define EACH_KNOWN_OF_REFLECTION(CLASS, OFFSET, METHOD) \
+    CLASS(Field, "java/lang/reflect/Field") \
+        OFFSET(Field, clazz) OFFSET(Field, slot) OFFSET(Field, name) OFFSET(Field, type) OFFSET(Field, modifiers) \
+        OFFSET(Field, trustedFinal) OFFSET(Field, signature) OFFSET(Field, annotations) \
+    CLASS(Method, "java/lang/reflect/Method") \
+        OFFSET(Method, clazz) OFFSET(Method, slot) OFFSET(Method, name) OFFSET(Method, returnType) \
+        OFFSET(Method, parameterTypes) OFFSET(Method, exceptionTypes) OFFSET(Method, modifiers) \
+        OFFSET(Method, signature) OFFSET(Method, annotations) OFFSET(Method, parameterAnnotations) \
+        OFFSET(Method, annotationDefault) \
+    CLASS(Constructor, "java/lang/reflect/Constructor") \
+        OFFSET(Constructor, clazz) OFFSET(Constructor, slot) OFFSET(Constructor, parameterTypes) \
+        OFFSET(Constructor, exceptionTypes) OFFSET(Constructor, modifiers) OFFSET(Constructor, signature) \
+        OFFSET(Constructor, annotations) OFFSET(Constructor, parameterAnnotations)
+
+#define EACH_KNOWN_OF_METHOD_HANDLES(CLASS, OFFSET, METHOD) \
+    CLASS(MethodHandle, "java/lang/invoke/MethodHandle") \
+        OFFSET(MethodHandle, form) OFFSET(MethodHandle, type) \
+    CLASS(DirectMethodHandle, "java/lang/invoke/DirectMethodHandle") \
+        OFFSET(DirectMethodHandle, member) \
+    CLASS(LambdaForm, "java/lang/invoke/LambdaForm") \
+        OFFSET(LambdaForm, vmentry) \
+    CLASS(MethodType, "java/lang/invoke/MethodType") \
+        OFFSET(MethodType, rtype) OFFSET(MethodType, ptypes) \
+    CLASS(CallSite, "java/lang/invoke/CallSite") \
+        OFFSET(CallSite, target) \
+    CLASS(MemberName, "java/lang/invoke/MemberName") \
+        OFFSET(MemberName, clazz) OFFSET(MemberName, name) OFFSET(MemberName, type) OFFSET(MemberName, flags) \
+        OFFSET(MemberName, method) OFFSET(MemberName, vm_index) \
+    CLASS(ResolvedMethodName, "java/lang/invoke/ResolvedMethodName") \
+        OFFSET(ResolvedMethodName, vm_method) OFFSET(ResolvedMethodName, vm_holder) \
+    CLASS(MethodHandleNatives, "java/lang/invoke/MethodHandleNatives") \
+        METHOD(MethodHandleNatives, findMethodHandleType, "findMethodHandleType", \
+               "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;") \
+        METHOD(MethodHandleNatives, linkMethodHandleConstant, "linkMethodHandleConstant", NULL) \
+        METHOD(MethodHandleNatives, linkDynamicConstant, "linkDynamicConstant", NULL) \
+        METHOD(MethodHandleNatives, linkCallSite, "linkCallSite", NULL) \
+        METHOD(MethodHandleNatives, linkMethod, "linkMethod", NULL)
+// clang-format on

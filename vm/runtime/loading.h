@@ -1,0 +1,35 @@
+// Loading and defining classes: the steps of JVMS 5.3 that call Java. Every function here can reach a safepoint and
+// throw. The caller keeps the loader alive, and so the class that it gets.
+#pragma once
+
+#include "classloading/cld.h"
+#include "vm/runtime/handle.h"
+
+Cld *loader_cld(Ref loader); // Made on first use, with its ancestors'. Reaches no safepoint.
+
+// `name` has slashes, or is an array descriptor. `cld` may be a hidden class's.
+// What the loader throws stays pending; a class that the boot loader lacks, or a null result, is NULL with none.
+Class *load_class_or_null(JavaThread *thread, Cld *cld, Symbol *name);
+// As resolution does: a missing class is NoClassDefFoundError.
+Class *load_class(JavaThread *thread, Cld *cld, Symbol *name);
+Class *load_boot_class(JavaThread *thread, const char *name);
+// Of a type in a descriptor of `context`, primitives and void too. Checks no access.
+Class *load_described_class(JavaThread *thread, Class *context, DescribedType type);
+
+Class *array_class_of(JavaThread *thread, Class *component);
+EXTERN Class *primitive_classes[TYPE_LIMIT], *primitive_array_classes[TYPE_LIMIT];
+
+typedef struct {
+    Cld *loader;
+    Bytes bytes;
+    Symbol *name;             // Or NULL.
+    const char *source;       // For the log; or NULL.
+    Handle protection_domain; // Either handle may be left out.
+    Handle class_data;
+    Class *nest_host; // For a hidden nestmate.
+    bool is_hidden, is_strong, is_privileged;
+    bool is_from_boot_image;
+} ClassDefinition;
+
+// Returns the mirror, which alone keeps a weak hidden class alive.
+Ref define_class(JavaThread *thread, const ClassDefinition *definition);

@@ -1,0 +1,24 @@
+// The locks of Java objects.
+//
+// Invariant: STATUS_LOCKED is set exactly while the object is on some thread's stack of held locks, and that thread is
+// the owner. A monitor is only the queues of threads that wait to enter or to be notified: it exists, in a table
+// beside the heap, while STATUS_MONITOR is set. So the fast paths, here and in compiled code, are:
+//
+//     enter: if there is room on the stack and LOCKED was clear, set it atomically and push {object, false}
+//     exit:  if the top entry names the object: pop it if it is a re-entry; else, if MONITOR is clear, clear LOCKED by
+//            CAS and pop
+#pragma once
+
+#include "vm/runtime/handle.h"
+
+// Reaches a safepoint if the lock is contended. Never throws.
+void monitor_enter(JavaThread *thread, Ref object);
+// False if the thread does not hold the lock. Never reaches a safepoint.
+MUST_USE bool monitor_try_exit(JavaThread *thread, Ref object);
+bool monitor_is_held(const JavaThread *thread, Ref object);
+
+// Object.wait(), notify() and notifyAll(), with their exceptions.
+void monitor_wait(JavaThread *thread, Handle object, int64_t milliseconds);
+void monitor_notify(JavaThread *thread, Handle object, bool all);
+// Waits for a notification, for the VM's own use: an interrupt stays pending.
+void monitor_wait_uninterruptibly(JavaThread *thread, Handle object);

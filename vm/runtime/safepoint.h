@@ -1,0 +1,8 @@
+// Safepoints: stop the world, run the cleanup tasks, run one operation, and log what each cost.
+#pragma once
+
+// Any thread may call it. `operation` may be NULL; it must not allocate in the Java heap or call Java.
+void safepoint_run(const char *name, void (*operation)(void *context), void *context);
+// Some cleanup task has work: a safepoint will run within a second even if nothing else needs one. Takes a leaf lock.
+void safepoint_cleanup_wanted(void);
+void safepoint_start_periodic_thread(void);

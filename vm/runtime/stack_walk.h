@@ -1,0 +1,25 @@
+// The Java calls of a thread, newest first, whether interpreted, compiled, inlined or native.
+//
+// Invariant: the thread is the caller, or is stopped. A walk holds no reference, so one over the caller's own stack
+// may last across safepoints and deeper calls.
+#pragma once
+
+#include "classloading/member.h"
+#include "vm/runtime/compiler_host.h"
+#include "vm/runtime/thread.h"
+
+typedef struct {
+    Method *method;
+    int bci; // 0 in a native method.
+} JavaFrame;
+
+typedef struct {
+    Frame *next;
+    CompiledWalk compiled;
+} StackWalk;
+
+StackWalk stack_walk_start(JavaThread *thread);
+bool stack_walk_next(StackWalk *walk, JavaFrame *frame);
+
+// Visits the references in the thread's frames, and the CLD of each frame's method.
+void stack_visit_roots(JavaThread *thread, RootVisitor *visitor);

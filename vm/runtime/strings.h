@@ -1,0 +1,25 @@
+// java.lang.String.
+//
+// Invariant: a string is Latin-1 whenever its characters fit. The intern table holds its strings weakly.
+#pragma once
+
+#include "classloading/symbol.h"
+#include "support/text.h"
+#include "vm/runtime/handle.h"
+
+// These allocate. UTF-8 may be standard or modified.
+Ref string_from_utf8(JavaThread *thread, const char *bytes, size_t length);
+Ref string_from_text(JavaThread *thread, const char *text); // NULL gives null.
+Ref string_from_utf16(JavaThread *thread, const uint16_t *chars, size_t length);
+Ref string_intern_symbol(JavaThread *thread, const Symbol *symbol);
+
+// These reach no safepoint.
+Ref string_intern(Ref string);
+int32_t string_length(Ref string);
+void string_copy_chars(Ref string, int32_t start, int32_t count, uint16_t *chars);
+void string_print(Text *text, Ref string); // Appends modified UTF-8.
+Symbol *string_to_symbol(Ref string);      // The caller gets a hold.
+Symbol *string_to_class_name(Ref string);  // The same, with slashes for dots.
+
+void utf16_print(Text *text, const uint16_t *chars, size_t count); // Appends modified UTF-8.
+void strings_drop_dead(void);

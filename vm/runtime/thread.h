@@ -1,0 +1,64 @@
+// The VM's side of a thread that can run Java.
+//
+// Invariant: the thread alone changes these fields, unless a comment says otherwise. Another thread reads them only in
+// a handshake or at a safepoint, when the thread cannot end.
+#pragma once
+
+#include "gc/thread.h"
+#include "support/lock.h"
+#include "vm/runtime/value.h"
+
+typedef struct Frame Frame;
+
+// One monitorenter that has not been undone. See monitor.h.
+typedef struct {
+    Root object;
+    uintptr_t is_reentry; // An older entry names the same object.
+} HeldLock;
+
+// The values of Thread.threadStatus.
+typedef enum {
+    THREAD_NEW = 0,
+    THREAD_TERMINATED = 2,
+    THREAD_RUNNABLE = 5,
+    THREAD_SLEEPING = 0xe1,
+    THREAD_WAITING = 0x191,
+    THREAD_TIMED_WAITING = 0x1a1,
+    THREAD_PARKED = 0x291,
+    THREAD_TIMED_PARKED = 0x2a1,
+    THREAD_BLOCKED = 0x401,
+} ThreadStatus;
+
+typedef struct JavaThread {
+    GcThread gc; // First, so that a Mutator, a GcThread and a JavaThread share an address.
+    Root pending_exception;
+    Frame *top_frame;             // NULL if no Java is running.
+    uintptr_t native_stack_limit; // Java code may not start below this. Room for natives and the VM lies under it.
+    HeldLock *locks_top, *locks_end, *locks_base;
+    Root object; // Its java.lang.Thread. Null for the VM's own threads, and early in attaching.
+
+    Value *stack_base, *stack_limit, *stack_end; // Interpreter frames grow upwards; past the limit is a reserve.
+    Root *handles_base, *handles_top, *handles_end;
+    const void *jni_functions; // A JNIEnv * is the address of this field.
+
+    Root awaited_object; // What it is blocked on or waiting for, if that is a monitor.
+    AtomicU32 wakeups;   // A futex that others set bits in: see parking.h.
+    uint64_t blocked_count, waited_count;
+    uint32_t hash_seed;
+    bool is_daemon;
+    bool is_overflowing; // It is making a StackOverflowError, in the reserve of its stacks.
+    pthread_t os_thread;
+    int os_id;
+    uintptr_t native_stack_bottom, native_stack_top;
+} JavaThread;
+
+static inline JavaThread *current_thread(void) { return (JavaThread *)current_mutator; }
+static inline Mutator *thread_mutator(JavaThread *thread) { return &thread->gc.mutator; }
+static inline void thread_poll(JavaThread *thread) { mutator_poll(thread_mutator(thread)); }
+static inline Ref thread_object(const JavaThread *thread) { return root_get(thread->object); }
+
+// Makes the calling OS thread a running JavaThread with no Thread object, as the compiler's is. NULL if out of memory.
+JavaThread *thread_attach_bare(void);
+void thread_detach_bare(JavaThread *thread);
+
+void thread_set_status(JavaThread *thread, ThreadStatus status);

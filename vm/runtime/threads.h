@@ -1,0 +1,32 @@
+// The life of Java threads: starting, attaching, ending, and finding one another.
+//
+// Invariant: Thread.eetop holds the JavaThread from before start() returns until the thread has ended.
+#pragma once
+
+#include "vm/runtime/handle.h"
+
+// Thread.start0(). Throws OutOfMemoryError if the system refuses.
+void thread_start(JavaThread *thread, Handle object);
+// Starts a daemon in the system group that runs `body` in place of run().
+void thread_start_service(JavaThread *thread, const char *name, void (*body)(JavaThread *self));
+
+// Gives a bare thread its Thread object. A null `group` is the main one; `name` may be NULL. May throw.
+void thread_adopt(JavaThread *thread, const char *name, Handle group, bool is_daemon);
+// Reports a pending exception, runs Thread.exit(), wakes those who join it, and frees the calling thread.
+void thread_end(JavaThread *thread);
+void threads_wait_until_last(JavaThread *thread); // Blocks until no other thread is a user thread.
+
+// Runs `action` while the thread of that Thread object is stopped and its roots are current. False if it is not alive.
+// The action may run on either thread, and must not reach a safepoint.
+bool thread_inspect(JavaThread *thread, Handle object, void (*action)(JavaThread *target, void *context),
+                    void *context);
+// A Thread[] of those that are alive.
+Ref threads_all(JavaThread *thread);
+// Wakes it from sleep, wait or park. Java has already set the flag.
+void thread_interrupt(Ref object);
+
+typedef struct {
+    int64_t started, live, peak, daemons;
+} ThreadCounts;
+ThreadCounts threads_counts(void);
+void threads_reset_peak(void);
