@@ -1,0 +1,214 @@
+"""Runs Java programs on HotSpot and on rapidan, and compares their stdout and exit codes."""
+
+import argparse
+import difflib
+import functools
+import hashlib
+import json
+import os
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+LIBRARY = Path(__file__).resolve().parent / "lib"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rapidan" / "tests-v1"
+TIMEOUT_SECONDS = 60
+MODES: dict[str, list[str]] = {
+    "default": [],
+    "int": ["-Xint"],
+    "stress": ["-XX:+StressGC", "-XX:+VerifyGC"],
+    "comp": ["-Xcomp"],
+    "deopt": ["-Xcomp", "-XX:+StressDeoptimization"],
+}
+# The VM leaves its memory to the system as it exits, so the leak check is off.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not re.search("JAVA_.*OPTIONS|CLASSPATH", name)} | {
+    "LC_ALL": "C.UTF-8",
+    "TZ": "UTC",
+    "ASAN_OPTIONS": "detect_leaks=0:abort_on_error=1",
+    "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1",
+}
+
+
+@functools.cache
+def jdk() -> Path:
+    """The JDK 17 whose `java` is the oracle."""
+    on_path = shutil.which("javac")
+    homes = [Path(os.environ["JAVA_HOME"])] if os.environ.get("JAVA_HOME") else []
+    homes += [Path(on_path).resolve().parents[1]] if on_path else []
+    for home in homes + sorted(Path("/usr/lib/jvm").glob("*")):
+        release = home / "release"
+        if (home / "bin/javac").exists() and release.exists() and 'JAVA_VERSION="17' in release.read_text():
+            return home
+    sys.exit("The tests need a JDK 17: install openjdk-17-jdk-headless, or set JAVA_HOME.")
+
+
+@dataclass
+class Outcome:
+    exit_code: int | None  # None: it ran out of time.
+    stdout: str
+    stderr: str
+
+    def ending(self) -> str:
+        if self.exit_code is None:
+            return "timed out"
+        return f"exit {self.exit_code}" if self.exit_code >= 0 else signal.Signals(-self.exit_code).name
+
+
+def execute(command: list[str], timeout: float) -> Outcome:
+    """Runs a command in an empty folder, and leaves none of its processes behind."""
+    with tempfile.TemporaryDirectory(prefix="rapidan-test-") as folder, subprocess.Popen(
+        command,
+        cwd=folder,
+        env=ENVIRONMENT,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        errors="backslashreplace",
+        start_new_session=True,
+    ) as child:
+        try:
+            stdout, stderr = child.communicate(timeout=timeout)
+            return Outcome(child.returncode, stdout, stderr)
+        except subprocess.TimeoutExpired:
+            os.killpg(child.pid, signal.SIGKILL)
+            return Outcome(None, *child.communicate())
+
+
+class Program:
+    """A source file with a main class of the same name. Comments such as `// flags: -Xmx32m` say how to run it."""
+
+    def __init__(self, source: Path) -> None:
+        self.source = source.resolve()
+        self.name = f"{self.source.parent.name}/{source.stem}"
+        self.text = source.read_text(encoding="utf-8")
+        helpers = [path.read_text() for path in sorted(LIBRARY.glob("*.java")) if f"{path.stem}." in self.text]
+        identity = "\0".join([(jdk() / "release").read_text(), self.text, *helpers])
+        self.folder = CACHE / f"{source.stem}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
+
+    def stated(self, key: str) -> list[str]:
+        return [word for line in re.findall(rf"^// {key}: (.*)$", self.text, re.M) for word in shlex.split(line)]
+
+    def javac_arguments(self, output: Path) -> list[str]:
+        flags = self.stated("flags")
+        exports = [flag for flag in flags if flag.startswith("--add-exports=")]
+        options = ["-g", "-nowarn", "-proc:none", "-XDignore.symbol.file", "-encoding", "UTF-8", *exports]
+        paths = ["-sourcepath", str(LIBRARY), "-cp", self.class_path(output), "-d", str(output)]
+        return [*options, *self.stated("javac"), *paths, str(self.source)]
+
+    def class_path(self, classes: Path) -> str:
+        return ":".join([str(classes), *self.stated("jars")])
+
+    def command(self, vm: list[str]) -> list[str]:
+        return [*vm, *self.stated("flags"), "-cp", self.class_path(self.folder), self.source.stem, *self.stated("args")]
+
+    @functools.cached_property
+    def expected(self) -> Outcome:
+        """What HotSpot does. Only a run that ends as the program says it should is kept."""
+        stored = self.folder / "expected.json"
+        if stored.exists():
+            return Outcome(**json.loads(stored.read_text()))
+        # HotSpot's compiled code would otherwise drop the message and trace of an exception that it throws often.
+        outcome = execute(self.command([str(jdk() / "bin/java"), "-XX:-OmitStackTraceInFastThrow"]), TIMEOUT_SECONDS)
+        if self.is_sound(outcome):
+            draft = stored.with_suffix(f".{os.getpid()}")
+            draft.write_text(json.dumps(vars(outcome)))
+            draft.replace(stored)
+        return outcome
+
+    def is_sound(self, reference: Outcome) -> bool:
+        """A program that prints nothing, or fails by accident, would agree with a VM that does the same."""
+        return bool(reference.stdout) and [str(reference.exit_code)] == (self.stated("exit") or ["0"])
+
+
+def compile_missing(programs: list[Program]) -> None:
+    """Gives each program that compiles its folder. The cache is shared, so a folder appears whole or not at all."""
+    missing = [program for program in programs if not program.folder.exists()]
+    if not missing:
+        return
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+        drafts = [Path(scratch, str(number)) for number in range(len(missing))]
+        lines = "".join("\t".join(program.javac_arguments(draft)) + "\n" for program, draft in zip(missing, drafts))
+        javac = [
+            str(jdk() / "bin/java"),
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            str(LIBRARY / "CompileEach.java"),
+        ]
+        codes = subprocess.run(javac, input=lines, stdout=subprocess.PIPE, text=True, env=ENVIRONMENT, check=True)
+        for program, draft, code in zip(missing, drafts, codes.stdout.split()):
+            if code == "0" and not program.folder.exists():
+                draft.rename(program.folder)
+
+
+def differences(program: Program, vm: list[str], timeout: float) -> list[str]:
+    """Lines that explain how the VM departs from HotSpot; none if it does not."""
+    if not program.folder.exists():
+        return ["it does not compile"]
+    expected = program.expected
+    if not program.is_sound(expected):
+        problem = f"a bad test: on java, {expected.ending()} after {len(expected.stdout)} characters"
+        return [problem, *expected.stdout.splitlines()[-3:], *expected.stderr.splitlines()[:12]]
+    command = program.command(vm)
+    actual = execute(command, timeout)
+    if (actual.exit_code, actual.stdout) == (expected.exit_code, expected.stdout):
+        return []
+    diff = difflib.unified_diff(expected.stdout.split("\n"), actual.stdout.split("\n"), n=0, lineterm="")
+    changed = [line[:240] for line in list(diff)[2:] if not line.startswith("@@")]
+    errors = [line[:240] for line in actual.stderr.splitlines()]
+    return [f"{actual.ending()} (- java, + rapidan): {shlex.join(command)}", *changed[:12], *errors[:14]]
+
+
+def argument_parser(description: str | None, modes: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--build", type=Path, default=Path("build"), help="the folder that holds rapidan")
+    parser.add_argument("--mode", default=modes, help=f"some of {','.join(MODES)} (default: {modes})")
+    parser.add_argument("--flags", default="", help="more VM options, as in --flags='-Xss1m -ea'")
+    parser.add_argument("--jobs", type=int, default=2, help="runs at a time")
+    parser.add_argument("--timeout", type=float, default=TIMEOUT_SECONDS, help="seconds for one run")
+    parser.add_argument("--reference", action="store_true", help="only show what java prints")
+    return parser
+
+
+def show_references(programs: list[Program]) -> int:
+    for program in programs:
+        if program.folder.exists():
+            expected = program.expected
+            print(f"== {program.name}: {expected.ending()}\n{expected.stdout}{expected.stderr}", end="")
+    return 0 if all(program.folder.exists() and program.is_sound(program.expected) for program in programs) else 1
+
+
+def compare_all(programs: list[Program], options: argparse.Namespace) -> int:
+    """Runs each program in each mode, prints a line for each run and the totals, and returns the exit code."""
+    modes, rapidan = options.mode.split(","), options.build.resolve() / "rapidan"
+    if unknown := [mode for mode in modes if mode not in MODES]:
+        sys.exit(f"There is no mode '{unknown[0]}'; choose from {', '.join(MODES)}.")
+    if not options.reference and not rapidan.exists():
+        sys.exit(f"There is no {rapidan}; build it, or name its folder with --build.")
+    compile_missing(programs)
+    if options.reference:
+        return show_references(programs)
+
+    def check(program: Program) -> list[bool]:
+        verdicts = []
+        for mode in modes:
+            start = time.monotonic()
+            vm = [str(rapidan), *MODES[mode], *shlex.split(options.flags)]
+            problems = differences(program, vm, options.timeout)
+            headline = f"{'FAIL' if problems else 'ok  '} {program.name:36} {mode:8}{time.monotonic() - start:5.1f} s"
+            print("\n     ".join([headline, *problems]) + "\n", end="", flush=True)
+            verdicts.append(not problems)
+        return verdicts
+
+    with ThreadPoolExecutor(options.jobs) as pool:
+        results = [verdict for verdicts in pool.map(check, programs) for verdict in verdicts]
+    print(f"{results.count(True)} passed, {results.count(False)} failed")
+    return 0 if results and all(results) else 1
