@@ -1,2 +1,3 @@
 vm_sources += files(
+  'x86_64/assembler.c',
 )
