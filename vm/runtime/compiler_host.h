@@ -5,6 +5,7 @@
 #pragma once
 
 #include "classloading/class.h"
+#include "codecache/draft.h"
 #include "gc/host.h"
 #include "vm/runtime/thread.h"
 
@@ -13,7 +14,6 @@ void compiler_initialize(void);
 void compiler_start(void);
 
 // The interpreter has found the method hot: as a whole, or in the loop whose header is at `osr_bci`.
-enum { NO_OSR_BCI = -1 };
 void compiler_request(JavaThread *thread, Method *method, int osr_bci);
 
 // Calls method->entry. `arguments` are laid out as locals are; they are copied before any safepoint. May throw.
@@ -32,8 +32,12 @@ bool compiled_walk_next(CompiledWalk *walk, Method **method, int *bci);
 // Also heals the nmethods of the run, and deoptimizes the frames of those that are dying.
 void compiled_frames_visit_roots(JavaThread *thread, Frame *run, RootVisitor *visitor);
 
-// The class has joined the hierarchy, or is about to be initialized: invalidate the code that assumed otherwise.
+// The class has joined the hierarchy: gives its methods an entry, and invalidates the code that assumed otherwise.
+// Reaches no safepoint.
 void compiler_class_added(Class *class);
+// Call as a class begins to initialize, before it can have an instance: deoptimizes the frames of that code. Reaches a
+// safepoint if there are any.
+void compiler_class_initializing(JavaThread *thread);
 // Call after a CallSite's target has changed. Reaches a safepoint.
 void compiler_call_site_changed(JavaThread *thread, Ref call_site);
 

@@ -35,7 +35,8 @@ typedef struct JavaThread {
     Frame *top_frame;             // NULL if no Java is running.
     uintptr_t native_stack_limit; // Java code may not start below this. Room for natives and the VM lies under it.
     HeldLock *locks_top, *locks_end, *locks_base;
-    Root object; // Its java.lang.Thread. Null for the VM's own threads, and early in attaching.
+    Value stub_operands[2]; // What compiled code and its slow paths tell each other. No roots.
+    Root object;            // Its java.lang.Thread. Null for the VM's own threads, and early in attaching.
 
     Value *stack_base, *stack_limit, *stack_end; // Interpreter frames grow upwards; past the limit is a reserve.
     Root *handles_base, *handles_top, *handles_end;

@@ -1,0 +1,31 @@
+// The code cache, as the runtime drives it.
+//
+// Invariant: an nmethod never keeps a class loaded. It is invalid from the Final Mark that finds one of its oops dead,
+// and is freed once every stack has been seen without it. Nothing here reaches a safepoint.
+#pragma once
+
+#include "gc/access.h"
+
+typedef struct {
+    size_t size_bytes, used_bytes, peak_used_bytes; // Machine code and the data that it reaches.
+    size_t nmethod_count;
+    uint64_t nmethods_installed, nmethods_freed; // Ever.
+} CodeCacheUsage;
+
+// Returns NULL, or why it cannot.
+MUST_USE const char *code_cache_initialize(size_t size_bytes, bool direct_closure);
+CodeCacheUsage code_cache_usage(void);
+void code_cache_print_usage(void); // -XX:+PrintCodeCache, at exit.
+
+// The steps of a cycle, in order. Every stack is visited between the first two, and a rendezvous follows the second.
+void code_cache_arm(void);
+void code_cache_unlink(bool classes_died); // "Unlink Stale: Code Roots", on the collector's workers.
+void code_cache_purge(void);               // "Purge Unlinked: Code Roots"
+void code_cache_purge_exception_caches(void);
+// With the world stopped.
+void code_cache_visit_oops(void (*visit)(Slot *slot, void *context), void *context);
+
+// The safepoint cleanup tasks "updating inline caches" and "mark nmethods". The caller times them; they log their own
+// counts, and ask for another safepoint if work is left.
+void code_cache_update_inline_caches(void);
+void code_cache_mark_nmethods(void);

@@ -1,0 +1,50 @@
+// One compilation: what the compiler is asked, what it may rely on, and what it hands back.
+//
+// Invariant: until the task ends it holds strongly every object and class that it has been told of. The nmethod then
+// holds them weakly, and is invalidated when one dies. So the code may load an embedded oop only where the program
+// could have reached that object: behind its class guard, never ahead of it.
+#pragma once
+
+#include "codecache/draft.h"
+#include "vm/compiler/x86_64/assembler.h"
+#include "vm/runtime/handle.h"
+
+typedef enum { ASSUME_ONLY_SUBTYPE, ASSUME_ONLY_TARGET, ASSUME_CALL_SITE_TARGET } CodeAssumptionKind;
+
+typedef struct {
+    CodeAssumptionKind kind;
+    Class *type, *only_subtype;
+    Method *resolved, *only_target;
+    uint32_t call_site_oop, target_oop;
+} CodeAssumption;
+
+typedef struct {
+    JavaThread *thread; // The compiler's own, running. It polls often, holds no HANDLE_SCOPE, and never calls Java.
+    Method *method;
+    int osr_bci;        // The loop header to enter at, with an empty operand stack; or NO_OSR_BCI.
+    bool may_speculate; // False once the method has been invalidated too often: trap only where there is no other way.
+
+    // The compiler's results. The code is entered at its first byte, which is aligned to 64.
+    Assembler code;
+    Draft draft; // It sets frame_bytes, and adds the sites and the inline caches.
+
+    VECTOR(Handle) oops;
+    VECTOR(Cld *) kept_clds;
+    VECTOR(CodeAssumption) assumptions;
+} CompileTask;
+
+// The compiler. Returns NULL, or a static text that says why the method stays interpreted.
+const char *compile_method(CompileTask *task);
+
+// The index of the embedded oop for an object, which is not null. Equal objects share one. Each costs time in every
+// cycle, so hold constants with handle_new(), and embed only those that the code or a scope names.
+uint32_t task_embed_oop(CompileTask *task, Ref object);
+// Call this for each class that comes from a weak source, such as a profile or a method handle, and for the holder of
+// each inlined method. What a kept class has resolved needs no call. False if the class is dead.
+bool task_keep_class(CompileTask *task, Class *class);
+
+// The queries of classloading/hierarchy.h. An answer other than NULL is kept, and assumed from here on.
+Class *task_assume_only_subtype(CompileTask *task, Class *type);
+Method *task_assume_only_target(CompileTask *task, Class *type, Method *resolved);
+// The target that a mutable or volatile CallSite has now.
+Ref task_assume_call_site_target(CompileTask *task, Ref call_site);
