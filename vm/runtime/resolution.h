@@ -1,0 +1,82 @@
+// Turning symbolic references into classes, members and objects (JVMS 5.4.3).
+//
+// Invariant: a constant is resolved at most once: the first result to be stored wins a race, and a LinkageError is
+// remembered and thrown again. What a class has resolved lives as long as the class does.
+//
+// Functions that take a thread may call Java, and return NULL or false with an exception pending. The `resolved_`
+// queries only look: any thread may ask, and NULL or false means not yet, or never. Nothing here initializes the class
+// that it finds.
+#pragma once
+
+#include "classloading/bytecodes.h"
+#include "classloading/class.h"
+#include "classloading/error.h"
+#include "vm/runtime/known.h"
+
+// Constants, by their index in the pool of `from`.
+
+Class *resolve_class(JavaThread *thread, Class *from, unsigned index);
+Class *resolved_class(const Class *from, unsigned index);
+// What ldc pushes for any constant but a number, in a slot of a CLD's handles that never changes. The slot of a
+// dynamic constant may hold null, and holds a box if its type is primitive.
+Slot *resolve_object(JavaThread *thread, Class *from, unsigned index);
+Slot *resolved_object(const Class *from, unsigned index);
+
+// Instructions, by their bci in `method`, with all the linking checks of JVMS 6.5.
+
+Field *resolve_field_at(JavaThread *thread, Method *method, unsigned bci);
+Field *resolved_field_at(const Method *method, unsigned bci);
+
+typedef enum {
+    DISPATCH_STATIC, // Calls `method`. After invokestatic, its class must be initialized first.
+    DISPATCH_DIRECT, // Calls `method` if the first argument is not null.
+    DISPATCH_VTABLE, // Selects by method->table_index. See select_method().
+    DISPATCH_ITABLE, // The same, in the row of method->holder.
+} Dispatch;
+
+typedef struct {
+    Method *method; // Its descriptor, and not the instruction's, says what the arguments are.
+    Dispatch dispatch;
+    Slot *appendix;        // If not NULL, what it holds is pushed as one more argument.
+    Class *named;          // The class in the reference. NULL for invokedynamic.
+    Class *receiver_bound; // If not NULL, the receiver must be tested against it: see throw_bad_receiver().
+} LinkedCall;
+
+bool resolve_call_at(JavaThread *thread, Method *method, unsigned bci, LinkedCall *call);
+bool resolved_call_at(const Method *method, unsigned bci, LinkedCall *call);
+
+// How invokevirtual and invokeinterface reach a method.
+static inline Dispatch method_dispatch(const Method *method) {
+    if (method->table_index == NO_TABLE_INDEX) return DISPATCH_DIRECT;
+    return class_is_interface(method->holder) ? DISPATCH_ITABLE : DISPATCH_VTABLE;
+}
+// class_select_method(), throwing its error.
+Method *select_method(JavaThread *thread, const Class *receiver, Method *resolved);
+// For an invokeinterface or an invokespecial whose receiver is no subtype of the bound.
+void throw_bad_receiver(JavaThread *thread, Opcode opcode, const Class *receiver, const Class *bound);
+
+// The bci of the handler for the pending exception, thrown at `bci`. The exception stays pending, though the failure
+// to resolve a catch type replaces it. Reaches a safepoint only to resolve one.
+enum { NO_HANDLER = -1 };
+int find_exception_handler(JavaThread *thread, Method *method, unsigned bci);
+
+// Members by name, as method handles and JNI ask for them. A NULL `from` skips access checks and loader constraints.
+
+// Checks that the field is static, or is not, but not whether it may be written.
+Field *resolve_field(JavaThread *thread, Class *from, Class *named, Symbol *name, Symbol *descriptor, bool is_static);
+// As that invoke instruction would; for invokespecial, the method that it would run. For invokeBasic and linkTo* the
+// result is a stand-in: a native method with that intrinsic and the erased descriptor, which is never freed. Any other
+// signature polymorphic method is returned as it is declared.
+Method *resolve_method(JavaThread *thread, Class *from, Class *named, Symbol *name, Symbol *descriptor, Opcode opcode);
+
+// A MethodType for a method descriptor of `from`. Null with an exception pending.
+Ref resolve_method_type(JavaThread *thread, Class *from, const Symbol *descriptor);
+// The method of a resolved MemberName.
+static inline Method *member_name_method(Ref member_name) {
+    Ref resolved = gc_load(ref_slot(member_name, known.MemberName_method));
+    return *(Method **)ref_data(resolved, known.ResolvedMethodName_vm_method);
+}
+
+// A class whose NestHost attribute is wrong is its own host. NULL only with a VirtualMachineError pending.
+Class *resolve_nest_host(JavaThread *thread, Class *class);
+bool are_nestmates(JavaThread *thread, Class *one, Class *other);
