@@ -28,3 +28,8 @@ typedef enum {
 // Pushes the frames, oldest first, on top of the thread's chain, and runs them until the oldest one ends. Each but
 // the newest is inside the call at its bci.
 Value interpreter_resume(JavaThread *thread, const RebuiltFrame *frames, unsigned count, Resumption how, Value result);
+// The same for code that was entered by OSR, so that a loop which deoptimizes again and again does not nest: the oldest
+// frame takes the place of `replaced`, and nothing runs. The run's Frame is overwritten and off the chain. Return from
+// compiled_try_osr(), with either answer, without reaching a safepoint: the interpreter goes on from the new top frame.
+void interpreter_rebuild_in_place(JavaThread *thread, Frame *replaced, const RebuiltFrame *frames, unsigned count,
+                                  Resumption how, Value result);
