@@ -149,12 +149,12 @@ void asm_label_offset(Assembler *code, Label *target) {
     target->last_use = code->size;
 }
 
-static void put_long_jump(Assembler *code, Condition condition) {
+static void put_long_jump(Assembler *code, ConditionCode condition) {
     make_room(code);
     put_opcode(code, condition == ALWAYS ? 0xe9 : 0x0f80 + condition);
 }
 
-uint32_t asm_skip(Assembler *code, Condition condition) {
+uint32_t asm_skip(Assembler *code, ConditionCode condition) {
     asm_data(code, WORD, condition == ALWAYS ? 0xeb : 0x70 + condition);
     return code->size;
 }
@@ -164,7 +164,7 @@ void asm_land(Assembler *code, uint32_t skip) {
     code->bytes[skip - 1] = (uint8_t)(code->size - skip);
 }
 
-void asm_jump(Assembler *code, Condition condition, Label *target) {
+void asm_jump(Assembler *code, ConditionCode condition, Label *target) {
     int64_t short_distance = (int64_t)target->position - (code->size + 2);
     if (target->is_bound && fits_int8(short_distance)) {
         uint32_t end = asm_skip(code, condition);
@@ -175,7 +175,7 @@ void asm_jump(Assembler *code, Condition condition, Label *target) {
     asm_label_offset(code, target);
 }
 
-void asm_branch_to(Assembler *code, Condition condition, Operand external_target) {
+void asm_branch_to(Assembler *code, ConditionCode condition, Operand external_target) {
     put_long_jump(code, condition);
     put_external(code, external_target, 0);
 }
@@ -262,11 +262,11 @@ void asm_movsx(Assembler *code, Width to_width, Register to, Width from_width, O
 
 void asm_lea(Assembler *code, Width width, Register to, Operand address) { encode(code, 0x8d, width, to, address); }
 
-void asm_cmov(Assembler *code, Condition condition, Width width, Register to, Operand from) {
+void asm_cmov(Assembler *code, ConditionCode condition, Width width, Register to, Operand from) {
     encode(code, 0x0f40 + condition, width, to, from);
 }
 
-void asm_set(Assembler *code, Condition condition, Register to) {
+void asm_set(Assembler *code, ConditionCode condition, Register to) {
     encode_with_rex(code, 0x0f90 + condition, DWORD, 0, reg(to), 0, byte_rex(reg(to)));
 }
 

@@ -18,7 +18,7 @@ typedef enum {
     IF_OVERFLOW, IF_NO_OVERFLOW, IF_BELOW, IF_ABOVE_EQUAL, IF_EQUAL, IF_NOT_EQUAL, IF_BELOW_EQUAL, IF_ABOVE,
     IF_SIGN, IF_NO_SIGN, IF_PARITY, IF_NO_PARITY, IF_LESS, IF_GREATER_EQUAL, IF_LESS_EQUAL, IF_GREATER,
     ALWAYS, IF_ZERO = IF_EQUAL, IF_NOT_ZERO = IF_NOT_EQUAL,
-} Condition;
+} ConditionCode;
 // clang-format on
 
 typedef enum { BYTE = 1, WORD = 2, DWORD = 4, QWORD = 8 } Width;
@@ -48,7 +48,7 @@ static inline Operand absolute(const void *address) { return external(AREA_ABSOL
 
 static inline bool is_xmm(Register which) { return which >= XMM0; }
 static inline bool fits_int32(int64_t value) { return value == (int32_t)value; }
-static inline Condition negated(Condition condition) { return condition ^ 1; }
+static inline ConditionCode negated(ConditionCode condition) { return condition ^ 1; }
 
 // The four bytes at `position` must become: (start of the area + offset) - (start of the code + instruction_end).
 typedef struct {
@@ -79,14 +79,14 @@ void asm_align(Assembler *code, unsigned alignment); // Pads with no-ops.
 void asm_nops(Assembler *code, unsigned size_bytes);
 void asm_data(Assembler *code, Width width, uint64_t value);
 
-void asm_jump(Assembler *code, Condition condition, Label *target);
+void asm_jump(Assembler *code, ConditionCode condition, Label *target);
 // A two-byte jump over the few instructions before the matching asm_land().
-uint32_t asm_skip(Assembler *code, Condition condition);
+uint32_t asm_skip(Assembler *code, ConditionCode condition);
 void asm_land(Assembler *code, uint32_t skip);
 // Direct to an external() or absolute() target; for a register or mem(), to the address it holds.
 void asm_jump_to(Assembler *code, Operand target);
 void asm_call(Assembler *code, Operand target);
-void asm_branch_to(Assembler *code, Condition condition, Operand external_target);
+void asm_branch_to(Assembler *code, ConditionCode condition, Operand external_target);
 // To the address that is stored at `cell`, which may be external().
 void asm_jump_through(Assembler *code, Operand cell);
 void asm_call_through(Assembler *code, Operand cell);
@@ -100,8 +100,8 @@ void asm_mov(Assembler *code, Width width, Operand to, Operand from);
 void asm_movzx(Assembler *code, Register to, Width from_width, Operand from);
 void asm_movsx(Assembler *code, Width to_width, Register to, Width from_width, Operand from);
 void asm_lea(Assembler *code, Width width, Register to, Operand address);
-void asm_cmov(Assembler *code, Condition condition, Width width, Register to, Operand from);
-void asm_set(Assembler *code, Condition condition, Register to); // The low byte only.
+void asm_cmov(Assembler *code, ConditionCode condition, Width width, Register to, Operand from);
+void asm_set(Assembler *code, ConditionCode condition, Register to); // The low byte only.
 void asm_push(Assembler *code, Operand from);
 void asm_pop(Assembler *code, Operand to);
 
