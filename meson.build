@@ -35,4 +35,15 @@ subdir('gc')
 subdir('classloading')
 subdir('codecache')
 subdir('vm')
+
+# These two lie side by side at the top of the build folder. The JDK's libraries find the first by its soname.
+libjvm = shared_library(
+  'jvm',
+  link_whole: [vm_library, codecache_library, classloading_library, gc_library, logging_library, support_library],
+  link_args: '-Wl,--version-script=' + vm_exports,
+  link_depends: vm_exports,
+  dependencies: vm_dependencies,
+)
+rapidan = executable('rapidan', launcher_sources, link_with: support_library, dependencies: base)
+
 subdir('tests')

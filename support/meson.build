@@ -3,6 +3,7 @@ support_sources = files(
   'check.c',
   'clock.c',
   'lock.c',
+  'machine.c',
   'memory.c',
   'parse.c',
   'table.c',

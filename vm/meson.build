@@ -3,4 +3,29 @@ subdir('runtime')
 subdir('interpreter')
 subdir('compiler')
 subdir('jdk')
-vm_library = static_library('vm', vm_sources, dependencies: base, implicit_include_directories: false)
+subdir('launcher')
+
+# The build needs only jni.h from the JDK. The class library is looked for at run time.
+find_jdk = '''
+for home in "$1" "$JAVA_HOME" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/java/* "$HOME"/.sdkman/candidates/java/*; do
+  if [ -f "$home/include/jni.h" ] && grep -qs '^JAVA_VERSION="17' "$home/release"; then echo "$home"; break; fi
+done
+'''
+jdk_home = run_command('sh', '-c', find_jdk, 'sh', get_option('jdk'), check: true).stdout().strip()
+if jdk_home == ''
+  error('No JDK 17 found. Install one (on Debian: openjdk-17-jdk-headless), or name one with -Djdk=DIR or JAVA_HOME.')
+endif
+jni = declare_dependency(compile_args: ['-isystem' + jdk_home / 'include', '-isystem' + jdk_home / 'include/linux'])
+
+# GCC comes with libbacktrace, which puts names and lines into a crash report.
+backtrace = cc.find_library('backtrace', has_headers: 'backtrace.h', required: false)
+
+vm_dependencies = [base, jni, dependency('libffi'), backtrace]
+vm_library = static_library(
+  'vm',
+  vm_sources,
+  c_args: '-DRAPIDAN_HAS_LIBBACKTRACE=@0@'.format(backtrace.found() ? 1 : 0),
+  dependencies: vm_dependencies,
+  implicit_include_directories: false,
+)
+vm_exports = meson.current_source_dir() / 'exports.map'

@@ -23,11 +23,13 @@ typedef struct {
     bool user_assertions, system_assertions;
     bool enable_preview;
 
-    size_t max_heap_bytes, initial_heap_bytes;
+    size_t max_heap_bytes;
+    size_t initial_heap_bytes; // Zero unless it was asked for.
     size_t thread_stack_bytes;
     size_t max_metadata_bytes; // SIZE_MAX if there is no limit.
     size_t code_cache_bytes;
-    unsigned processor_count, gc_worker_count;
+    unsigned processor_count;
+    unsigned gc_worker_count; // Zero leaves it to the collector.
 
     bool verify_gc, stress_gc;
     bool class_unloading; // Off by -Xnoclassgc.
@@ -45,8 +47,27 @@ typedef struct {
     const char *compile_only;    // A glob over "package.Class::method", or NULL.
     const char *print_ir;        // The same.
     bool print_compilation, print_assembly, print_code_cache, write_perf_map;
+
+    const char *error_file; // Where a crash report goes, or NULL.
+
+    // What follows matters only while the rest is worked out.
+    size_t memory_bytes, max_direct_memory_bytes, async_log_buffer_bytes;
+    double max_memory_percentage, initial_memory_percentage;
+    const char *gc_log_file;
+    bool use_container_limits, ignore_unrecognized, print_warnings, print_flags, log_asynchronously;
+    bool print_gc, print_gc_details, trace_safepoint_cleanup;
 } Options;
 
 EXTERN Options options;
+
+typedef enum {
+    OPTIONS_ACCEPTED,
+    OPTIONS_ANSWERED,   // They only asked for help, which is printed: exit with 0.
+    OPTIONS_MALFORMED,  // The reason is printed, and the launcher adds that no VM could be created.
+    OPTIONS_IMPOSSIBLE, // Well formed, but no VM can start so. All is said: exit with 1.
+} OptionsVerdict;
+
+// Reads JAVA_TOOL_OPTIONS, then `arguments`, then _JAVA_OPTIONS; configures logging, and finds the JDK.
+MUST_USE OptionsVerdict options_parse(const char *const *arguments, size_t count, bool ignore_unrecognized);
 
 const char *options_property(const char *key); // NULL if it is not set.

@@ -1,0 +1,14 @@
+// What this process may use of the machine, within the limits of its container.
+#pragma once
+
+#include "support/base.h"
+
+typedef struct {
+    unsigned processor_count;
+    size_t memory_bytes;
+} Machine;
+
+Machine machine_hardware(void);
+// Lowers each figure to the limits of the process's control groups (version 1 or 2) and of their ancestors.
+// `membership` and `root` are "/proc/self/cgroup" and "/sys/fs/cgroup", except in tests.
+Machine machine_within_cgroups(Machine hardware, const char *membership, const char *root);

@@ -1,0 +1,167 @@
+// `rapidan`: hands the command line to the JDK's own launcher library, libjli, and has it load the libjvm.so that lies
+// beside this program in place of HotSpot's.
+#include "support/parse.h"
+#include "support/text.h"
+#include "support/vector.h"
+#include "vm/launcher/help.h"
+#include "vm/runtime/jdk_home.h"
+
+#include <dlfcn.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef VECTOR(char *) Arguments; // Laid out as libjli's JLI_List.
+
+typedef struct {
+    void (*init_argument_processing)(bool has_java_arguments, bool disable_argument_files);
+    bool (*add_arguments_from_variable)(Arguments *list, const char *name);
+    Arguments *(*expand_argument)(const char *argument, bool expand_source_option); // NULL: it stays as it is.
+    int (*launch)(int count, char **arguments, int java_count, const char **java_arguments, int class_path_count,
+                  const char **class_path, const char *full_version, const char *dot_version, const char *program_name,
+                  const char *launcher_name, bool has_java_arguments, bool expand_wildcards, bool is_windowed,
+                  int unused);
+} Jli;
+
+static bool is_one_of(const char *argument, const char *const *words) {
+    for (; *words; words++)
+        if (strcmp(argument, *words) == 0) return true;
+    return false;
+}
+
+static bool takes_value(const char *option) {
+    static const char *const OPTIONS[] = {
+        "-cp",
+        "-classpath",
+        "--class-path",
+        "-p",
+        "--module-path",
+        "--upgrade-module-path",
+        "--add-modules",
+        "--limit-modules",
+        "--add-exports",
+        "--add-opens",
+        "--add-reads",
+        "--patch-module",
+        "--enable-native-access",
+        "-m",
+        "--module",
+        "-d",
+        "--describe-module",
+        "--source",
+        NULL,
+    };
+    return is_one_of(option, OPTIONS);
+}
+
+typedef struct {
+    const char *chosen_jdk;
+    FILE *help_stream; // NULL unless help is asked for.
+} OwnOptions;
+
+// Finds what must be known before libjli is loaded, among the options that come before the program.
+static OwnOptions read_own_options(int count, char **arguments) {
+    static const char *const HELP_ON_STDOUT[] = {"--help", "--help-extra", NULL};
+    static const char *const HELP_ON_STDERR[] = {"-h", "-help", "-?", "-X", NULL};
+    static const char *const MAIN_MODULE[] = {"-m", "--module", NULL};
+    OwnOptions own = {0};
+    for (int i = 1; i < count && (arguments[i][0] == '-' || arguments[i][0] == '@');
+         i += 1 + takes_value(arguments[i])) {
+        const char *option = arguments[i];
+        if (is_one_of(option, MAIN_MODULE) || after_prefix(option, "--module=")) break;
+        if (after_prefix(option, "--jdk=")) own.chosen_jdk = after_prefix(option, "--jdk=");
+        if (is_one_of(option, HELP_ON_STDOUT)) own.help_stream = stdout;
+        if (is_one_of(option, HELP_ON_STDERR)) own.help_stream = stderr;
+        // An argument file may name the program, and then what follows is the program's.
+        if (option[0] == '@') break;
+    }
+    return own;
+}
+
+static bool open_jli(const char *home, Jli *jli) {
+    SCOPED_TEXT(path);
+    text_printf(&path, "%s/lib/libjli.so", home);
+    void *library = dlopen(path.chars, RTLD_NOW | RTLD_GLOBAL);
+    if (library && (jli->init_argument_processing = dlsym(library, "JLI_InitArgProcessing")) &&
+        (jli->add_arguments_from_variable = dlsym(library, "JLI_AddArgsFromEnvVar")) &&
+        (jli->expand_argument = dlsym(library, "JLI_PreprocessArg")) && (jli->launch = dlsym(library, "JLI_Launch")))
+        return true;
+    fprintf(stderr, "Error: cannot use the JDK's launcher library: %s\n", dlerror());
+    return false;
+}
+
+// Adds JDK_JAVA_OPTIONS and the contents of @files.
+static void expand_arguments(const Jli *jli, int count, char **arguments, Arguments *expanded) {
+    jli->init_argument_processing(false, false);
+    VECTOR_PUSH(expanded, arguments[0]);
+    jli->add_arguments_from_variable(expanded, "JDK_JAVA_OPTIONS");
+    for (int i = 1; i < count; i++) {
+        Arguments *contents = jli->expand_argument(arguments[i], true);
+        if (!contents) {
+            VECTOR_PUSH(expanded, arguments[i]);
+            continue;
+        }
+        for (size_t j = 0; j < contents->count; j++) VECTOR_PUSH(expanded, contents->items[j]);
+        VECTOR_FREE(contents);
+        free(contents);
+    }
+}
+
+// libjli takes the last VM that is named before the first argument that is no option. Naming ours just there means that
+// nothing, not even -server, can bring in HotSpot.
+static void name_our_vm(Arguments *arguments, char *option) {
+    size_t place = 1;
+    while (place < arguments->count && arguments->items[place][0] == '-') {
+        size_t next = place + 1 + takes_value(arguments->items[place]);
+        if (next > arguments->count) break;
+        place = next;
+    }
+    VECTOR_PUSH(arguments, NULL);
+    memmove(&arguments->items[place + 1], &arguments->items[place], (arguments->count - 1 - place) * sizeof(char *));
+    arguments->items[place] = option;
+}
+
+// The option that names the folder of this program. NULL if libjvm.so is not there.
+static char *our_vm_option(void) {
+    char *folder = realpath("/proc/self/exe", NULL);
+    if (!folder) {
+        perror("Error: rapidan cannot find itself through /proc/self/exe");
+        return NULL;
+    }
+    *strrchr(folder, '/') = '\0';
+    SCOPED_TEXT(library);
+    text_printf(&library, "%s/libjvm.so", folder);
+    Text option = {0};
+    if (access(library.chars, R_OK) == 0)
+        text_printf(&option, "-XXaltjvm=%s", folder);
+    else
+        fprintf(stderr, "Error: %s is missing. It must stay beside the rapidan program.\n", library.chars);
+    free(folder);
+    return option.chars;
+}
+
+int main(int count, char **arguments) {
+    OwnOptions own = read_own_options(count, arguments);
+    if (own.help_stream || (count < 2 && !getenv("JDK_JAVA_OPTIONS"))) {
+        help_print(own.help_stream ? own.help_stream : stderr);
+        return own.help_stream ? 0 : 1;
+    }
+    char *home = jdk_home_find(own.chosen_jdk);
+    Jli jli;
+    bool has_jli = home && open_jli(home, &jli);
+    free(home);
+    char *vm_option = has_jli ? our_vm_option() : NULL;
+    if (!vm_option) return 1;
+
+    static Arguments expanded; // libjli keeps pointers into it.
+    expand_arguments(&jli, count, arguments, &expanded);
+    name_our_vm(&expanded, vm_option);
+    VECTOR_PUSH(&expanded, NULL);
+    return jli.launch((int)expanded.count - 1, expanded.items, 0, NULL, 0, NULL, RAPIDAN_VERSION, "0.0", "rapidan",
+                      "rapidan", false, true, false, 0);
+}
+
+#ifdef __SANITIZE_ADDRESS__
+// The JDK's libraries keep what they allocate until the process ends.
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) { return "leak:libjli.so\n"; }
+__attribute__((visibility("default"))) const char *__lsan_default_options(void) { return "print_suppressions=0"; }
+#endif

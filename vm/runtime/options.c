@@ -1,0 +1,265 @@
+// Reads the options one by one. The -XX flags are in flags.c, and those that become properties in properties.c.
+#include "vm/runtime/options.h"
+
+#include "logging/config.h"
+#include "support/parse.h"
+#include "support/text.h"
+#include "vm/runtime/flags.h"
+#include "vm/runtime/hotspot_options.h"
+#include "vm/runtime/jdk_home.h"
+#include "vm/runtime/option_defaults.h"
+#include "vm/runtime/properties.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    const char *chosen_jdk;
+    Text meaningless; // The HotSpot options to warn of.
+    bool was_answered;
+} Reading;
+
+// Options that stand for -XX flags.
+static const struct {
+    const char *option, *settings[3];
+} SHORTHANDS[] = {
+    {"-Xint", {"-UseCompiler"}},
+    {"-Xmixed", {"+UseCompiler"}},
+    {"-Xcomp", {"+UseCompiler", "-BackgroundCompilation", "CompileThreshold=1"}},
+    {"-Xbatch", {"-BackgroundCompilation"}},
+    {"-Xnoclassgc", {"-ClassUnloading"}},
+    {"-Xrs", {"+ReduceSignalUsage"}},
+    {"-Xverify:none", {"-BytecodeVerificationRemote"}},
+    {"-Xverify:remote", {"+BytecodeVerificationRemote"}},
+    {"-Xverify:all", {"+BytecodeVerificationRemote"}},
+    {"-Xverify", {"+BytecodeVerificationRemote"}},
+};
+
+static PRINTF_LIKE(1) bool refuse(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    return false;
+}
+
+// Each of these takes one family of options. It is given the whole option and what follows the family's prefix, and
+// returns false once it has said what is wrong.
+
+static bool take_max_heap(Reading *reading, const char *option, const char *size) {
+    if (parse_size(size, &options.max_heap_bytes) && options.max_heap_bytes) return true;
+    return refuse("Invalid maximum heap size: %s", option);
+}
+
+static bool take_initial_heap(Reading *reading, const char *option, const char *size) {
+    return parse_size(size, &options.initial_heap_bytes) || refuse("Invalid initial heap size: %s", option);
+}
+
+static bool take_stack_size(const char *option, const char *size, size_t unit_bytes) {
+    uint64_t units = 0;
+    if (!parse_size(size, &units)) return refuse("Invalid thread stack size: %s", option);
+    if (units > GB / unit_bytes)
+        return refuse("Invalid thread stack size: %s\nThe specified size exceeds the maximum representable size.",
+                      option);
+    if (units) options.thread_stack_bytes = align_up(units * unit_bytes, 4 * KB);
+    return true;
+}
+
+static bool take_stack_bytes(Reading *reading, const char *option, const char *size) {
+    return take_stack_size(option, size, 1);
+}
+
+static bool take_stack_kilobytes(Reading *reading, const char *option, const char *size) {
+    return take_stack_size(option, size, KB);
+}
+
+static bool take_boot_class_path(Reading *reading, const char *option, const char *paths) {
+    SCOPED_TEXT(copy);
+    text_printf(&copy, "%s", paths);
+    for (char *rest = copy.chars; rest;) {
+        const char *path = strsep(&rest, ":");
+        if (*path) VECTOR_PUSH(&options.boot_class_path, memory_copy_string(path));
+    }
+    return true;
+}
+
+static bool take_gc_log_file(Reading *reading, const char *option, const char *file) {
+    options.gc_log_file = file;
+    return true;
+}
+
+static bool take_log(Reading *reading, const char *option, const char *rest) {
+    if (strcmp(rest, "help") == 0) {
+        log_print_help();
+        reading->was_answered = true;
+    } else if (strcmp(rest, "async") == 0) {
+        options.log_asynchronously = true;
+    } else if (!log_configure(option)) {
+        return refuse("Invalid -Xlog option '%s', see error log for details.", option);
+    }
+    return true;
+}
+
+static bool take_jdk(Reading *reading, const char *option, const char *folder) {
+    reading->chosen_jdk = folder;
+    return true;
+}
+
+static const struct {
+    const char *prefix;
+    bool (*take)(Reading *reading, const char *option, const char *rest);
+} FAMILIES[] = {
+    {"-Xmx", take_max_heap},
+    {"-XX:MaxHeapSize=", take_max_heap},
+    {"-Xms", take_initial_heap},
+    {"-Xss", take_stack_bytes},
+    {"-XX:ThreadStackSize=", take_stack_kilobytes},
+    {"-Xbootclasspath/a:", take_boot_class_path},
+    {"-Xloggc:", take_gc_log_file},
+    {"-Xlog:", take_log},
+    {"--jdk=", take_jdk},
+};
+
+// -ea, -ea:some.Class, -ea:some.package... and their kin.
+static bool take_assertions(const char *option) {
+    static const char *const SPELLINGS[] = {"-ea",  "-enableassertions",       "-da",  "-disableassertions",
+                                            "-esa", "-enablesystemassertions", "-dsa", "-disablesystemassertions"};
+    for (size_t i = 0; i < COUNT_OF(SPELLINGS); i++) {
+        const char *rest = after_prefix(option, SPELLINGS[i]);
+        bool is_for_system = i >= COUNT_OF(SPELLINGS) / 2;
+        if (!rest || (*rest && (*rest != ':' || is_for_system))) continue;
+        bool is_enabled = option[1] == 'e';
+        if (!*rest || !rest[1]) {
+            *(is_for_system ? &options.system_assertions : &options.user_assertions) = is_enabled;
+            return true;
+        }
+        char *name = memory_copy_string(rest + 1);
+        size_t length = strlen(name);
+        bool is_package = length >= 3 && strcmp(name + length - 3, "...") == 0;
+        if (is_package) name[length - 3] = '\0';
+        VECTOR_PUSH(&options.assertion_rules, (AssertionRule){name, is_package, is_enabled});
+        return true;
+    }
+    return false;
+}
+
+static bool take_shorthand(const char *option) {
+    for (size_t i = 0; i < COUNT_OF(SHORTHANDS); i++) {
+        if (strcmp(option, SHORTHANDS[i].option) != 0) continue;
+        for (size_t j = 0; j < COUNT_OF(SHORTHANDS[i].settings) && SHORTHANDS[i].settings[j]; j++)
+            flags_set(SHORTHANDS[i].settings[j]);
+        return true;
+    }
+    return false;
+}
+
+static bool take_plain_word(const char *option) {
+    if (strcmp(option, "-verbose") == 0 || strcmp(option, "-verbose:class") == 0)
+        log_select_on_stdout("class+load,class+unload");
+    else if (strcmp(option, "-verbose:gc") == 0)
+        log_select_on_stdout("gc");
+    else if (strcmp(option, "-verbose:jni") == 0)
+        log_select_on_stdout("jni+resolve=debug");
+    else if (strcmp(option, "-Xlog") == 0)
+        return log_configure(option);
+    else if (strcmp(option, "--enable-preview") == 0)
+        options.enable_preview = true;
+    else
+        return false;
+    return true;
+}
+
+static bool take_foreign(Reading *reading, const char *option) {
+    switch (hotspot_option_classify(option)) {
+    case HOTSPOT_ALREADY_SO: return true;
+    case HOTSPOT_MEANINGLESS: text_printf(&reading->meaningless, " %s", option); return true;
+    case HOTSPOT_AGENT: return refuse("rapidan has no JVMTI, and cannot run agents or debuggers: %s", option);
+    case HOTSPOT_UNKNOWN: break;
+    }
+    if (options.ignore_unrecognized && (after_prefix(option, "-X") || option[0] == '_')) return true;
+    const char *setting = after_prefix(option, "-XX:");
+    if (!setting) return refuse("Unrecognized option: %s", option);
+    flags_report_unknown(setting);
+    return false;
+}
+
+static bool take_option(Reading *reading, const char *option) {
+    for (size_t i = 0; i < COUNT_OF(FAMILIES); i++) {
+        const char *rest = after_prefix(option, FAMILIES[i].prefix);
+        if (rest) return FAMILIES[i].take(reading, option, rest);
+    }
+    if (properties_take_option(option) || take_assertions(option) || take_shorthand(option) || take_plain_word(option))
+        return true;
+    const char *setting = after_prefix(option, "-XX:");
+    FlagResult result = setting ? flags_set(setting) : FLAG_UNKNOWN;
+    return result == FLAG_UNKNOWN ? take_foreign(reading, option) : result == FLAG_SET;
+}
+
+// Splits at white space, except within single or double quotes, which are dropped.
+static bool add_arguments_from_variable(const char *name) {
+    const char *at = getenv(name);
+    if (!at || !*at) return true;
+    fprintf(stderr, "Picked up %s: %s\n", name, at);
+    for (;;) {
+        while (isspace((unsigned char)*at)) at++;
+        if (!*at) return true;
+        SCOPED_TEXT(word);
+        while (*at && !isspace((unsigned char)*at)) {
+            bool is_quote = *at == '"' || *at == '\'';
+            const char *end = is_quote ? strchr(at + 1, *at) : at + 1;
+            if (!end) return refuse("Unmatched quote in %s", name);
+            text_append(&word, at + is_quote, (size_t)(end - at) - is_quote);
+            at = end + is_quote;
+        }
+        VECTOR_PUSH(&options.vm_arguments, memory_copy_string(text_chars(&word)));
+    }
+}
+
+// The launcher passes these of its own accord, so they are not among the arguments that a program is shown.
+static bool is_from_launcher(const char *option) {
+    return after_prefix(option, "-Djava.class.path=") || after_prefix(option, "-Dsun.java.command=") ||
+           after_prefix(option, "-Dsun.java.launcher");
+}
+
+static bool gather_arguments(const char *const *arguments, size_t count) {
+    if (!add_arguments_from_variable("JAVA_TOOL_OPTIONS")) return false;
+    for (size_t i = 0; i < count; i++) VECTOR_PUSH(&options.vm_arguments, memory_copy_string(arguments[i]));
+    return add_arguments_from_variable("_JAVA_OPTIONS");
+}
+
+static bool take_all(Reading *reading) {
+    char **arguments = options.vm_arguments.items;
+    size_t count = options.vm_arguments.count;
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(arguments[i], "-XX:+IgnoreUnrecognizedVMOptions") == 0) options.ignore_unrecognized = true;
+    options.vm_arguments.count = 0;
+    for (size_t i = 0; i < count && !reading->was_answered; i++) {
+        if (!take_option(reading, arguments[i])) return false;
+        if (is_from_launcher(arguments[i]))
+            free(arguments[i]);
+        else
+            arguments[options.vm_arguments.count++] = arguments[i];
+    }
+    return true;
+}
+
+OptionsVerdict options_parse(const char *const *arguments, size_t count, bool ignore_unrecognized) {
+    options.ignore_unrecognized = ignore_unrecognized;
+    Reading reading = {0};
+    bool is_well_formed = gather_arguments(arguments, count) && take_all(&reading);
+    if (is_well_formed && reading.meaningless.length && options.print_warnings)
+        fprintf(stderr, "rapidan warning: ignoring options that mean nothing here:%s\n", reading.meaningless.chars);
+    text_free(&reading.meaningless);
+    if (!is_well_formed) return OPTIONS_MALFORMED;
+    if (reading.was_answered) return OPTIONS_ANSWERED;
+
+    OptionsVerdict verdict = options_settle();
+    if (verdict != OPTIONS_ACCEPTED) return verdict;
+    options.java_home = jdk_home_of_process(reading.chosen_jdk);
+    if (!options.java_home) return OPTIONS_IMPOSSIBLE;
+    properties_add_own();
+    if (options.print_flags) flags_print_values();
+    return OPTIONS_ACCEPTED;
+}
