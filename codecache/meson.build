@@ -1,3 +1,15 @@
 codecache_sources = files(
+  'direct_closure.c',
+  'draft.c',
+  'entry_barrier.c',
+  'exception_cache.c',
+  'inline_cache.c',
+  'memory.c',
+  'nmethod.c',
+  'sites.c',
+  'space.c',
+  'sweeper.c',
+  'table.c',
+  'unloading.c',
 )
 codecache_library = static_library('codecache', codecache_sources, dependencies: base, implicit_include_directories: false)

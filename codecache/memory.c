@@ -1,0 +1,95 @@
+#include "codecache/memory.h"
+
+#include "support/check.h"
+#include "support/memory.h"
+
+#include <linux/membarrier.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    PAGE_BYTES = 4096,
+    DATA_SHARE = 8,            // One part in this many is data.
+    WRITTEN_LIMIT = 128 << 10, // How much the writable mapping may show before it is emptied.
+    BREAKPOINT_INSTRUCTION = 0xcc,
+};
+
+CodeMemory code_memory;
+Lock code_cache_lock = LOCK_INITIALIZER(RANK_CODE_CACHE);
+
+static uint8_t *writable_start;
+static size_t code_range_bytes;
+// The writer's own.
+static const uint8_t *never_written;
+static size_t written_bytes;
+
+static bool map_twice(uint8_t *code_start) {
+    int file = memfd_create("rapidan-code", MFD_CLOEXEC);
+    if (file < 0) return false;
+    bool is_mapped =
+        ftruncate(file, (off_t)code_range_bytes) == 0 &&
+        mmap(code_start, code_range_bytes, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED;
+    if (is_mapped) writable_start = mmap(NULL, code_range_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    close(file);
+    return is_mapped && writable_start != MAP_FAILED;
+}
+
+const char *code_memory_initialize(size_t size_bytes) {
+    if (size_bytes > 2 * GB - MB) return "the code cache must be smaller than 2G";
+    size_t data_bytes = align_up(size_bytes / DATA_SHARE, PAGE_BYTES);
+    code_range_bytes = align_up(size_bytes, PAGE_BYTES) - data_bytes;
+
+    uint8_t *start = memory_try_reserve(data_bytes + code_range_bytes);
+    code_memory.owners = memory_try_reserve((code_range_bytes >> CODE_GRANULE_SHIFT) * sizeof(uint32_t));
+    if (!start || !code_memory.owners) return "there is no address space for the code cache";
+    if (!map_twice(start + data_bytes)) return "the system refuses to map executable memory for the code cache";
+
+    space_initialize(&code_memory.data, start, data_bytes, DATA_GRANULE_SHIFT);
+    space_initialize(&code_memory.code, start + data_bytes, code_range_bytes, CODE_GRANULE_SHIFT);
+    never_written = code_memory.code.start;
+    return NULL;
+}
+
+const uint8_t *code_try_allocate_locked(size_t size_bytes, const void *owner) {
+    const uint8_t *code = space_try_allocate(&code_memory.code, size_bytes);
+    if (!code) return NULL;
+    uint32_t owner_offset = owner ? (uint32_t)((const uint8_t *)owner - code_memory.data.start) : 0;
+    size_t offset = (size_t)(code - code_memory.code.start);
+    for (size_t at = offset; at < offset + size_bytes; at += 1 << CODE_GRANULE_SHIFT)
+        code_memory.owners[at >> CODE_GRANULE_SHIFT] = owner_offset;
+    return code;
+}
+
+void code_free_locked(const uint8_t *code, size_t size_bytes) {
+    if (RAPIDAN_CHECKED) memset(code_writable(code), BREAKPOINT_INSTRUCTION, size_bytes);
+    space_free(&code_memory.code, code, size_bytes);
+}
+
+uint8_t *code_writable(const uint8_t *code) { return writable_start + (code - code_memory.code.start); }
+
+static bool try_membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0) == 0; }
+
+// Another core may still hold instructions that it decoded from what was here before.
+static void serialize_all_cores(const uint8_t *code, size_t size_bytes) {
+    if (try_membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE)) return;
+    if (try_membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE) &&
+        try_membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE))
+        return;
+    // An old kernel or a sandbox. Taking the pages out of the mapping interrupts the same cores.
+    uintptr_t first_page = align_down((uintptr_t)code, PAGE_BYTES);
+    int status = madvise((void *)first_page, (uintptr_t)code + size_bytes - first_page, MADV_DONTNEED);
+    CHECK(status == 0, "the system offers no way to reuse the code at %p", (const void *)code);
+}
+
+void code_finish_writing(const uint8_t *code, size_t size_bytes) {
+    if (code < never_written) serialize_all_cores(code, size_bytes);
+    never_written = MAX(never_written, code + size_bytes);
+
+    // A page that is present in both mappings counts twice in the resident size. The file keeps its contents.
+    written_bytes += size_bytes;
+    if (written_bytes < WRITTEN_LIMIT) return;
+    madvise(writable_start, code_range_bytes, MADV_DONTNEED);
+    written_bytes = 0;
+}

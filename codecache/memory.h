@@ -1,0 +1,37 @@
+// The code cache's memory: a range of data, and beside it a range of code that is mapped twice, once to run and once
+// to write. Any two addresses in the ranges are within reach of a 32-bit displacement.
+//
+// Invariant: no page is writable and executable at one address. The code cache's lock guards allocating and freeing.
+#pragma once
+
+#include "codecache/space.h"
+#include "support/lock.h"
+
+enum {
+    CODE_GRANULE_SHIFT = 6,
+    DATA_GRANULE_SHIFT = 5, // An nmethod with four oops is one granule, which never straddles a cache line.
+};
+
+typedef struct {
+    Space code, data;
+    uint32_t *owners; // For each granule of code, the offset of its nmethod in the data; 0 for a stub.
+} CodeMemory;
+
+EXTERN CodeMemory code_memory;
+EXTERN Lock code_cache_lock;
+
+MUST_USE const char *code_memory_initialize(size_t size_bytes);
+static inline size_t code_memory_used_bytes(void) { return code_memory.code.used_bytes + code_memory.data.used_bytes; }
+
+const uint8_t *code_try_allocate_locked(size_t size_bytes, const void *owner);
+void code_free_locked(const uint8_t *code, size_t size_bytes);
+
+// One thread at a time writes code. When it has finished, any thread may run that code.
+uint8_t *code_writable(const uint8_t *code);
+void code_finish_writing(const uint8_t *code, size_t size_bytes);
+
+// `pc` is in allocated code.
+static inline void *code_owner(const uint8_t *pc) {
+    uint32_t offset = code_memory.owners[(size_t)(pc - code_memory.code.start) >> CODE_GRANULE_SHIFT];
+    return offset ? code_memory.data.start + offset : NULL;
+}
