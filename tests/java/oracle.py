@@ -89,7 +89,8 @@ class Program:
         self.source = source.resolve()
         self.name = f"{self.source.parent.name}/{source.stem}"
         self.text = source.read_text(encoding="utf-8")
-        helpers = [path.read_text() for path in sorted(LIBRARY.glob("*.java")) if f"{path.stem}." in self.text]
+        self.libraries = [LIBRARY, self.source.parent / "lib"]
+        helpers = [path.read_text() for library in self.libraries for path in sorted(library.glob("*.java"))]
         identity = "\0".join([(jdk() / "release").read_text(), self.text, *helpers])
         self.folder = CACHE / f"{source.stem}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
 
@@ -100,7 +101,7 @@ class Program:
         flags = self.stated("flags")
         exports = [flag for flag in flags if flag.startswith("--add-exports=")]
         options = ["-g", "-nowarn", "-proc:none", "-XDignore.symbol.file", "-encoding", "UTF-8", *exports]
-        paths = ["-sourcepath", str(LIBRARY), "-cp", self.class_path(output), "-d", str(output)]
+        paths = ["-sourcepath", ":".join(map(str, self.libraries)), "-cp", self.class_path(output), "-d", str(output)]
         return [*options, *self.stated("javac"), *paths, str(self.source)]
 
     def class_path(self, classes: Path) -> str:

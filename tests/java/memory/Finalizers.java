@@ -1,0 +1,43 @@
+import java.lang.ref.*;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Finalizers run once, see whole objects, and may revive them; cleaners run after (hazard 20). */
+public class Finalizers {
+    public static volatile Object revived;
+    public static final AtomicInteger finalized = new AtomicInteger();
+
+    public static class Phoenix implements Cloneable {
+        static final String NAME = new String("phoenix");
+        final int[] payload = {1, 2, 3};
+
+        protected void finalize() { revived = this; finalized.incrementAndGet(); }
+        public String toString() { return NAME + payload[2]; }
+    }
+
+    static class Noisy implements Cloneable {
+        protected void finalize() { finalized.incrementAndGet(); throw new IllegalStateException("ignored"); }
+        Object copy() throws CloneNotSupportedException { return clone(); }
+    }
+
+    static Reference<?>[] abandonPhoenix() throws Exception {
+        Object phoenix = new Isolated("Finalizers$Phoenix").make("Finalizers$Phoenix");
+        return new Reference<?>[] {new WeakReference<>(phoenix), new PhantomReference<>(phoenix, null), new PhantomReference<>(phoenix.getClass().getClassLoader(), null)};
+    }
+
+    public static void main(String[] args) throws Exception {
+        Reference<?>[] references = abandonPhoenix();
+        System.out.println("finalized: " + Collect.until(() -> finalized.get() == 1));
+        System.out.println("weak cleared: " + references[0].refersTo(null) + "; phantom kept: " + Collect.survives(references[1]));
+        System.out.println("revived with its class: " + revived.toString());
+        revived = null;
+        System.out.println("dies for good: " + Collect.dies(references[1]) + " " + Collect.dies(references[2]) + " " + finalized);
+
+        for (int i = 0; i < 10_000; i++) new Noisy().copy();
+        System.out.println("originals and clones: " + Collect.until(() -> { System.runFinalization(); return finalized.get() == 20_001; }));
+
+        Cleaner cleaner = Cleaner.create();
+        AtomicInteger cleaned = new AtomicInteger();
+        for (int i = 0; i < 100; i++) cleaner.register(new Object(), cleaned::incrementAndGet);
+        System.out.println("cleaned: " + Collect.until(() -> cleaned.get() == 100));
+    }
+}
