@@ -27,8 +27,8 @@ ALWAYS_INLINE void code_root_evacuate_and_update(Slot *slot) { evacuate_and_heal
 typedef void CodeRootHealer(Slot *slot);
 CodeRootHealer *code_root_healer_for_phase(void);
 
-// For gc_host_unload_classes(): runs `task` once on each of the collector's workers, and waits for them all. The
-// caller is worker 0. Workers may load references.
+// For gc_host_unload_classes(): runs `task` on the caller, as worker 0, and on each other worker that wakes before
+// that is done; then waits for them. So a task must claim its work from a shared counter. It may load references.
 typedef void WorkerTask(unsigned worker_index, void *context);
 void gc_run_on_workers(WorkerTask *task, void *context);
 unsigned gc_active_worker_count(void); // Fixed for a cycle.

@@ -10,9 +10,9 @@
 
 struct HandleArea {
     AtomicPointer chunks;
-    AtomicU32 claim;
+    AtomicWord claim; // The marking epoch that last reached it, and how strongly.
     AtomicByte is_root;
-    struct HandleArea *next;
+    struct HandleArea *next, **link; // In the list of roots, or of the others. `link` is what points here.
 };
 
 // The area starts as all zeroes, and is a root from here until handle_area_unroot().

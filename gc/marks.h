@@ -62,5 +62,5 @@ ALWAYS_INLINE void marks_each_object(const Region *region, ObjectVisitor *visit,
 }
 
 MUST_USE bool marks_try_reserve(uintptr_t heap_end);
-void marks_clear(Region *region);
+void marks_clear_all(void); // With the live bytes of each region.
 void marks_uncommit(const Region *first, size_t count);

@@ -28,12 +28,12 @@ typedef struct {
     AtomicU32 live_bytes; // Counted by marking; a large object counts in its first region. May be too high.
     AtomicU32 pin_count;
     uint32_t used_bytes;
+    uint32_t first_index; // Where the object that covers its bottom starts: in itself, but for REGION_LARGE_REST.
     uint32_t freed_at_seconds;
     uint8_t state;              // A RegionState.
     uint8_t age;                // The cycles it has survived, up to 255.
     bool is_committed;          // If not, it reads as zeroes and costs no memory.
-    bool has_marks;             // Its part of the mark bitmap needs clearing.
-    AtomicByte has_final_marks; // The same for the finalizer's bitmap, which most programs never touch.
+    AtomicByte has_final_marks; // Guards the finalizer's bitmap, which most programs never touch.
     AtomicByte has_stays;       // Some object in it could not be copied.
 } Region;
 
@@ -52,4 +52,9 @@ static inline size_t region_index(const Region *region) { return (size_t)(region
 static inline uintptr_t region_bottom(const Region *region) { return region_index(region) << REGION_SHIFT; }
 static inline bool region_is_new(const Region *region) { return word_load(&region->epoch) >= gc_epochs.marking; }
 static inline bool region_is_pinned(const Region *region) { return u32_load_acquire(&region->pin_count) != 0; }
+static inline bool region_has_objects(const Region *region) {
+    return region->state != REGION_FREE && region->state != REGION_CLEARING;
+}
+// The region that keeps the marks and the pins of what is in this one.
+static inline Region *region_first(const Region *region) { return &gc_regions[region->first_index]; }
 static inline size_t regions_for(size_t size_bytes) { return (size_bytes + REGION_BYTES - 1) >> REGION_SHIFT; }

@@ -13,7 +13,9 @@ typedef struct GcThread {
     uintptr_t buffer_top, buffer_end;       // The allocation buffer. What lies between them is already zero.
     uint32_t *marking_top, *marking_bottom; // Overwritten slot values are pushed downwards; full when equal.
 
-    AtomicU32 epoch;
+    uint64_t epoch;             // The one that its roots were last processed for.
+    size_t next_buffer_bytes;   // Grows while the thread allocates, and shrinks with each epoch.
+    AtomicWord allocated_bytes; // With all of the current buffer.
 } GcThread;
 
 // Both take the place of mutator_attach() and mutator_detach(). `self` starts as all zeroes.

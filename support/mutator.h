@@ -32,13 +32,18 @@ static inline void mutator_poll(Mutator *self) {
 
 Mutator *mutator_block(Mutator *self); // Returns its argument.
 void mutator_unblock(Mutator *self);   // A safepoint.
-static inline void blocked_scope_end(Mutator **self) { mutator_unblock(*self); }
+static inline void blocked_scope_end(Mutator **self) {
+    if (*self) mutator_unblock(*self);
+}
 #define BLOCKED_SCOPE(self) SCOPED(blocked_scope_end, Mutator *) = mutator_block(self)
+// The same for code that any thread may run.
+Mutator *mutator_block_if_running(void); // NULL if there was nothing to do.
+#define BLOCKED_SCOPE_IF_RUNNING() SCOPED(blocked_scope_end, Mutator *) = mutator_block_if_running()
 
 typedef void MutatorAction(Mutator *mutator, void *context);
 
 // Any thread may call what follows. A caller that is a running mutator counts as blocked while it waits its turn, so
-// each call is a safepoint for it.
+// each call is a safepoint for it. A caller that has stopped the world may call any of them again; an action may not.
 
 // Stops every other mutator. The result is when the request was made, after any wait for an earlier operation.
 int64_t world_stop(void);

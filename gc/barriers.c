@@ -1,0 +1,97 @@
+// The slow halves of the barriers, and the accesses that are rare enough to be calls.
+#include "gc/code_roots.h"
+#include "gc/machine_barriers.h"
+#include "gc/snapshot.h"
+#include "gc/tracing.h"
+
+AtomicByte gc_barriers;
+
+uintptr_t gc_load_slow(Slot *slot, uintptr_t address) { return evacuate_and_heal(slot, address); }
+
+void gc_log_overwritten(Slot *slot) { snapshot_keep_alive(slot_read(slot)); }
+
+uintptr_t gc_load_weak_address(Slot *slot, WeakMode mode) {
+    // Before the slot: once the weak barrier is seen off, whatever was dead has been cleared.
+    uint8_t barriers = byte_load_acquire(&gc_barriers);
+    uintptr_t address = slot_read(slot);
+    if (!barriers || !address) return address;
+    bool is_phantom = mode == WEAK_PHANTOM_KEEP_ALIVE || mode == WEAK_PHANTOM_PEEK;
+    if (barriers & BARRIER_WEAK && !is_live(address, is_phantom ? STRENGTH_FINAL : STRENGTH_STRONG)) return 0;
+    bool escapes = mode == WEAK_KEEP_ALIVE || mode == WEAK_PHANTOM_KEEP_ALIVE;
+    if (barriers & BARRIER_MARKING && escapes) snapshot_keep_alive(address);
+    return barriers & BARRIER_FORWARDING ? evacuate_and_heal(slot, address) : address;
+}
+
+Ref gc_load_weak(Slot *slot, WeakMode mode) { return ref_from_address(gc_load_weak_address(slot, mode)); }
+
+uintptr_t gc_compare_and_exchange_address(Slot *slot, uintptr_t expected, uintptr_t desired) {
+    uint8_t barriers = byte_load(&gc_barriers);
+    // Once healed, a slot never holds an old copy again, so the comparison is between like and like (hazard 8).
+    if (barriers & BARRIER_FORWARDING) evacuate_and_heal(slot, slot_read(slot));
+    uintptr_t found = slot_cas(slot, expected, desired);
+    if (found != expected) return found;
+    if (barriers & BARRIER_MARKING) snapshot_keep_alive(found);
+    gc_after_store(slot);
+    return found;
+}
+
+uintptr_t gc_exchange_address(Slot *slot, uintptr_t address) {
+    for (uintptr_t expected = slot_read(slot), found;; expected = found) {
+        found = gc_compare_and_exchange_address(slot, expected, address);
+        if (found == expected) return found;
+    }
+}
+
+Ref gc_compare_and_exchange(Slot *slot, Ref expected, Ref desired) {
+    return ref_from_address(gc_compare_and_exchange_address(slot, ref_address(expected), ref_address(desired)));
+}
+
+Ref gc_exchange(Slot *slot, Ref value) { return ref_from_address(gc_exchange_address(slot, ref_address(value))); }
+
+// Unlike memmove(), which promises nothing of the kind, this never tears a slot.
+static void copy_whole_slots(volatile uint32_t *to, const volatile uint32_t *from, size_t count, bool upwards) {
+    typedef uint32_t Four __attribute__((vector_size(16), aligned(SLOT_BYTES)));
+    if (upwards) {
+        for (; count >= 4; count -= 4, to += 4, from += 4) *(volatile Four *)to = *(const volatile Four *)from;
+        while (count--) *to++ = *from++;
+    } else {
+        for (; count >= 4; count -= 4) *(volatile Four *)&to[count - 4] = *(const volatile Four *)&from[count - 4];
+        while (count--) to[count] = from[count];
+    }
+}
+
+static void log_slot(Slot *slot, void *context) { gc_log_overwritten(slot); }
+static void heal_slot(Slot *slot, void *context) { evacuate_and_heal(slot, slot_read(slot)); }
+
+void gc_copy_slots(Slot *to, Slot *from, size_t count) {
+    uint8_t barriers = byte_load(&gc_barriers);
+    if (barriers & BARRIER_MARKING) each_slot_of_run(to, count, log_slot, NULL);
+    // The target may lie where updating never looks, so no old copy may get there (hazard 9).
+    if (barriers & BARRIER_FORWARDING) each_slot_of_run(from, count, heal_slot, NULL);
+    copy_whole_slots((uint32_t *)to, (uint32_t *)from, count, (uintptr_t)to - (uintptr_t)from >= count * SLOT_BYTES);
+    for (size_t i = 0; i < count; i++) gc_after_store(slot_plus(to, i));
+}
+
+void gc_copy_object(Ref to, Ref from) {
+    uintptr_t source = ref_address(from);
+    const Shape *shape = shape_of(source);
+    if (byte_load(&gc_barriers) & BARRIER_FORWARDING) each_slot(source, shape, heal_slot, NULL);
+    size_t word_count = (shaped_size_bytes(source, shape) - HEADER_BYTES) / sizeof(uint32_t);
+    copy_whole_slots(ref_data(to, HEADER_BYTES), ref_data(from, HEADER_BYTES), word_count, true);
+}
+
+static void heal_nothing(Slot *slot) {}
+static void heal_by_evacuating(Slot *slot) { code_root_evacuate_and_update(slot); }
+
+// Marking leaves code roots alone, since they are weak.
+CodeRootHealer *code_root_healer_for_phase(void) {
+    return byte_load(&gc_barriers) & BARRIER_FORWARDING ? heal_by_evacuating : heal_nothing;
+}
+
+// An object that is pinned after the collection set is chosen stays: evacuation looks at the count.
+void gc_pin(Ref object) { u32_add_acq_rel(&region_of(ref_address(object))->pin_count, 1); }
+
+void gc_unpin(Ref object) {
+    uint32_t count = u32_add_acq_rel(&region_of(ref_address(object))->pin_count, -1);
+    CHECK(count, "%#lx is not pinned", ref_address(object));
+}

@@ -1,0 +1,55 @@
+#include "gc/handles.h"
+
+#include "gc/area_chunks.h"
+#include "support/lock.h"
+#include "support/vector.h"
+
+// A released slot holds null until it is used again.
+typedef struct {
+    Lock lock;
+    HandleArea area;
+    VECTOR(Slot *) released;
+} HandleStore;
+
+static HandleStore strong = {.lock = LOCK_INITIALIZER(RANK_HANDLES)};
+static HandleStore weak = {.lock = LOCK_INITIALIZER(RANK_HANDLES)};
+
+void handles_initialize(void) { handle_area_open(&strong.area); }
+
+static Slot *store_take(HandleStore *store, Ref object) {
+    LOCKED_SCOPE(&store->lock);
+    if (!store->released.count) return handle_area_add(&store->area, object);
+    Slot *handle = VECTOR_POP(&store->released);
+    slot_write(handle, ref_address(object));
+    return handle;
+}
+
+static void store_release(HandleStore *store, Slot *handle) {
+    slot_write(handle, 0);
+    LOCKED_SCOPE(&store->lock);
+    VECTOR_PUSH(&store->released, handle);
+}
+
+Slot *strong_handle_new(Ref object) { return store_take(&strong, object); }
+
+void strong_handle_release(Slot *handle) {
+    gc_store(handle, NULL_REF); // Logs the object, which the marker may not have reached (hazard 1).
+    store_release(&strong, handle);
+}
+
+Slot *weak_handle_new(Ref object) { return store_take(&weak, object); }
+void weak_handle_release(Slot *handle) { store_release(&weak, handle); }
+bool weak_handle_is_cleared(Slot *handle) { return !slot_read(handle); }
+
+void weak_handles_each(SlotVisitor *visit, void *context) { handle_area_each(&weak.area, visit, context); }
+
+// By CAS, since the handle may be released and taken again meanwhile.
+static void clear_or_heal(Slot *handle, void *context) {
+    uintptr_t object = slot_read(handle);
+    if (object && !is_live(object, STRENGTH_FINAL))
+        slot_cas(handle, object, 0);
+    else
+        evacuate_and_heal(handle, object);
+}
+
+void weak_handles_clear_and_heal(void) { weak_handles_each(clear_or_heal, NULL); }

@@ -1,0 +1,24 @@
+// When to start a cycle, and when to give up.
+//
+// Invariant: the heap grows past what is live only as far as the program's own allocation rate makes worthwhile, and a
+// cycle starts early enough to end, at that rate, before the heap is full.
+#pragma once
+
+#include "support/base.h"
+
+typedef struct {
+    size_t largest_request_bytes; // That would have found room as it ended.
+    bool is_poor;                 // It left the program almost nothing.
+    bool is_thrashing;            // So did several before it.
+} Outcome;
+
+void heuristics_initialize(void);
+// Asks for a cycle if the time has come. Never reaches a safepoint.
+void heuristics_note_allocation(void);
+
+// These are for the thread that drives the cycle.
+void heuristics_log_trigger(void);
+void heuristics_begin_cycle(void);
+Outcome heuristics_end_cycle(bool was_full);
+bool heuristics_memory_is_short(void);
+bool heuristics_may_shrink(void); // Whether an idle program's heap is worth a cycle.

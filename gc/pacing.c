@@ -1,0 +1,37 @@
+#include "gc/pacing.h"
+
+#include "gc/marking.h"
+#include "gc/workers.h"
+
+enum { SLICE_TASKS = 4096, MAX_SLICES_PER_BUFFER = 4 };
+static const double HEAD_START = 0.4; // The part of the room that the program may use before it owes any work.
+
+static AtomicByte current_pace;
+static AtomicWord expected_bytes;
+static AtomicWord room_bytes; // What the program had when the stage began.
+
+void pacing_begin_cycle(size_t expected_live_bytes) { word_store(&expected_bytes, expected_live_bytes + 1); }
+
+// Memory comes free after marking and after updating, so there are two stages, each with its own room.
+void pacing_enter(Pace pace) {
+    if (pace != PACE_UPDATING) word_store(&room_bytes, heap_available_bytes() + 1);
+    byte_store_release(&current_pace, pace);
+}
+
+static double progress_of_stage(Pace pace) {
+    if (pace == PACE_EVACUATION) return 0.3 * region_job_progress();
+    if (pace == PACE_UPDATING) return 0.3 + 0.7 * region_job_progress();
+    double marked = (double)marking_live_bytes() / (double)word_load(&expected_bytes);
+    return 0.9 * MIN(marked, 1); // The estimate may be low, so some room is always held back.
+}
+
+void pacing_help_if_behind(GcThread *self) {
+    for (int slice = 0; slice < MAX_SLICES_PER_BUFFER; slice++) {
+        Pace pace = byte_load_acquire(&current_pace);
+        if (pace == PACE_IDLE) return;
+        double used = 1 - (double)heap_available_bytes() / (double)word_load(&room_bytes);
+        if (used <= HEAD_START + (1 - HEAD_START) * progress_of_stage(pace)) return;
+        if (!(pace == PACE_MARKING ? marking_try_slice(SLICE_TASKS) : region_job_try_help())) return;
+        mutator_poll(&self->mutator);
+    }
+}

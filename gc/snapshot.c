@@ -1,0 +1,42 @@
+#include "gc/snapshot.h"
+
+#include "gc/machine_barriers.h"
+#include "gc/mark_pool.h"
+#include "support/memory.h"
+
+enum { BUFFER_ENTRIES = 256 };
+
+void snapshot_flush(GcThread *thread) {
+    if (!thread->marking_bottom) return;
+    MarkTask tasks[BUFFER_ENTRIES];
+    size_t count = 0;
+    for (; thread->marking_top < thread->marking_bottom + BUFFER_ENTRIES; thread->marking_top++) {
+        uintptr_t object = address_expand(*thread->marking_top);
+        if (object && marks_try_set(object, STRENGTH_STRONG)) tasks[count++] = task_for_object(object, STRENGTH_STRONG);
+    }
+    mark_pool_add(tasks, count);
+}
+
+void gc_log_slow(GcThread *thread, uint32_t overwritten) {
+    snapshot_flush(thread);
+    if (!thread->marking_bottom) thread->marking_bottom = NEW_ARRAY(uint32_t, BUFFER_ENTRIES);
+    thread->marking_top = thread->marking_bottom + BUFFER_ENTRIES;
+    *--thread->marking_top = overwritten;
+}
+
+void snapshot_log(GcThread *thread, uintptr_t address) {
+    if (!address) return;
+    if (UNLIKELY(thread->marking_top == thread->marking_bottom))
+        gc_log_slow(thread, address_compress(address));
+    else
+        *--thread->marking_top = address_compress(address);
+}
+
+void snapshot_keep_alive(uintptr_t address) {
+    if (LIKELY(current_mutator)) {
+        snapshot_log(CONTAINER_OF(current_mutator, GcThread, mutator), address);
+    } else if (address && marks_try_set(address, STRENGTH_STRONG)) {
+        MarkTask task = task_for_object(address, STRENGTH_STRONG);
+        mark_pool_add(&task, 1);
+    }
+}

@@ -1,0 +1,34 @@
+#include "gc/stalls.h"
+
+#include "gc/control.h"
+#include "gc/heap.h"
+#include "logging/log.h"
+
+// Tries again whenever memory is freed, until a whole cycle has run.
+static uintptr_t try_during_cycle(GcThread *self, size_t size_bytes) {
+    Ticket ticket = control_request(TRIGGER_ALLOCATION_FAILURE);
+    for (bool is_served = false;; is_served = control_await_memory(&ticket)) {
+        uintptr_t start = allocation_try_slow(self, size_bytes);
+        if (start || is_served) return start;
+    }
+}
+
+uintptr_t stall_until_allocated(GcThread *self, size_t size_bytes) {
+    bool is_large = size_bytes > MAX_SMALL_OBJECT_BYTES;
+    LOG_INFO(TAGS_GC, "Failed to allocate %s, %zuK", is_large ? "Shared" : "TLAB", (size_bytes + KB - 1) / KB);
+    while (control_is_running()) {
+        uintptr_t start = 0;
+        if (!control_last_outcome(false).is_thrashing) {
+            start = try_during_cycle(self, size_bytes);
+            if (start) return start;
+            if (!is_large && !control_last_outcome(false).is_poor) continue;
+        }
+        control_await(control_request(TRIGGER_FULL));
+        Outcome outcome = control_last_outcome(true);
+        if (!outcome.is_thrashing) start = allocation_try_slow(self, size_bytes);
+        if (start) return start;
+        if (outcome.is_thrashing || outcome.largest_request_bytes < size_bytes) break;
+    }
+    heap_lend_reserve(true);
+    return 0;
+}

@@ -1,0 +1,130 @@
+#include "gc/workers.h"
+
+#include "support/lock.h"
+
+#include <sched.h>
+#include <signal.h>
+
+enum { MAX_WORKERS = 64, MAX_DEFAULT_WORKERS = 16, WORKER_STACK_BYTES = 1 << 20 };
+
+static unsigned active_count = 1, started_count = 1; // Of the driving thread.
+
+static Lock lock = LOCK_INITIALIZER(RANK_LEAF);
+static Condition task_posted, task_finished;
+static struct {
+    WorkerTask *task;
+    void *context;
+    uint64_t unstarted; // A bit for each worker that has yet to take it.
+    unsigned unfinished_count;
+} posted;
+
+unsigned workers_processor_count(void) {
+    cpu_set_t processors;
+    return sched_getaffinity(0, sizeof processors, &processors) ? 1 : (unsigned)CPU_COUNT(&processors);
+}
+
+unsigned workers_parallel_count(void) {
+    if (gc_config.worker_count) return MIN(gc_config.worker_count, MAX_WORKERS);
+    unsigned processor_count = workers_processor_count();
+    return MIN(processor_count, MAX_DEFAULT_WORKERS);
+}
+
+unsigned workers_concurrent_count(void) {
+    unsigned count = workers_parallel_count();
+    return gc_config.worker_count ? count : MAX(count / 2, 1);
+}
+
+bool workers_try_start_thread(const char *name, void *(*run)(void *argument), void *argument) {
+    sigset_t blocked;
+    sigfillset(&blocked);
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
+    for (size_t i = 0; i < COUNT_OF(faults); i++) sigdelset(&blocked, faults[i]);
+
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
+    pthread_attr_setsigmask_np(&attributes, &blocked);
+    pthread_t thread;
+    bool is_started = !pthread_create(&thread, &attributes, run, argument);
+    pthread_attr_destroy(&attributes);
+    if (!is_started) return false;
+    pthread_setname_np(thread, name);
+    pthread_detach(thread);
+    return true;
+}
+
+static void *run_worker(void *argument) {
+    unsigned index = (unsigned)(uintptr_t)argument;
+    uint64_t bit = (uint64_t)1 << index;
+    lock_acquire(&lock);
+    for (;;) {
+        while (!(posted.unstarted & bit)) condition_wait(&task_posted, &lock);
+        posted.unstarted &= ~bit;
+        lock_release(&lock);
+        posted.task(index, posted.context);
+        lock_acquire(&lock);
+        if (!--posted.unfinished_count) condition_signal(&task_finished);
+    }
+    return NULL;
+}
+
+// With no more threads to be had, the collector makes do with those it has.
+void workers_set_active(unsigned count) {
+    while (started_count < count && workers_try_start_thread("GC Worker", run_worker, (void *)(uintptr_t)started_count))
+        started_count++;
+    active_count = MIN(count, started_count);
+}
+
+unsigned gc_active_worker_count(void) { return active_count; }
+
+void gc_run_on_workers(WorkerTask *task, void *context) {
+    lock_acquire(&lock);
+    posted.task = task;
+    posted.context = context;
+    posted.unstarted = UINT64_MAX >> (MAX_WORKERS - active_count) & ~(uint64_t)1;
+    posted.unfinished_count = active_count - 1;
+    lock_release(&lock);
+    if (active_count > 1) condition_broadcast(&task_posted);
+
+    task(0, context);
+
+    // Tasks share out their own work, so a worker that has not woken by now would find none.
+    LOCKED_SCOPE(&lock);
+    posted.unfinished_count -= (unsigned)__builtin_popcountl(posted.unstarted);
+    posted.unstarted = 0;
+    while (posted.unfinished_count) condition_wait(&task_finished, &lock);
+}
+
+static struct {
+    AtomicByte is_open; // Released after the other fields are written.
+    RegionList regions;
+    RegionAction *action;
+    AtomicWord next_index;
+} job;
+
+bool region_job_try_help(void) {
+    if (!byte_load_acquire(&job.is_open)) return false;
+    size_t index = word_add_acq_rel(&job.next_index, 1);
+    if (index >= job.regions.count) return false;
+    job.action(job.regions.items[index]);
+    return true;
+}
+
+double region_job_progress(void) {
+    if (!byte_load_acquire(&job.is_open)) return 0;
+    return (double)MIN(word_load(&job.next_index), job.regions.count) / (double)(job.regions.count + 1);
+}
+
+static void run_job_on_worker(unsigned worker_index, void *context) {
+    while (region_job_try_help()) continue;
+}
+
+void region_job_run(const RegionList *regions, RegionAction *action) {
+    job.regions = *regions;
+    job.action = action;
+    word_store(&job.next_index, 0);
+    byte_store_release(&job.is_open, true);
+    gc_run_on_workers(run_job_on_worker, NULL);
+    byte_store(&job.is_open, false);
+    handshake_all(NULL, NULL);
+}

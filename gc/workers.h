@@ -1,0 +1,23 @@
+// The collector's parallel workers, and the jobs over regions that they share with threads that help.
+//
+// Invariant: only the thread that drives the cycle starts work, and it is worker 0. The others are made when first
+// needed. gc/code_roots.h declares gc_run_on_workers().
+#pragma once
+
+#include "gc/code_roots.h"
+#include "gc/heap.h"
+
+// How many work while the program runs, and how many while it waits for them.
+unsigned workers_concurrent_count(void);
+unsigned workers_parallel_count(void);
+unsigned workers_processor_count(void);
+void workers_set_active(unsigned count);
+// False if the system refuses. The thread takes no asynchronous signals.
+bool workers_try_start_thread(const char *name, void *(*run)(void *argument), void *argument);
+
+typedef void RegionAction(Region *region);
+// Applies the action to each region once, and ends with a rendezvous, after which no helper is still at work.
+void region_job_run(const RegionList *regions, RegionAction *action);
+// For a running mutator: does one region of the job that is open. False if there is none.
+bool region_job_try_help(void);
+double region_job_progress(void); // From 0 to 1.
