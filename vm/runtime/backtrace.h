@@ -15,3 +15,7 @@ bool throwable_trace_has_top_frame(Ref throwable);
 
 // Fills in a StackTraceElement. The caller keeps the method's class alive.
 void trace_element_fill(JavaThread *thread, Handle element, JavaFrame frame);
+
+// For errors that are thrown when there is no memory: make room for a short trace early, and fill it in late.
+void throwable_reserve_trace(JavaThread *thread, Handle throwable);
+void throwable_fill_reserved_trace(JavaThread *thread, Ref throwable);

@@ -23,6 +23,8 @@ void throw_plain(JavaThread *thread, const char *class_name);
 void throw_new(JavaThread *thread, const char *class_name, const char *format, ...) PRINTF_LIKE(3);
 // Throws an instance of any class. `message` is modified UTF-8, or NULL.
 void throw_instance_of(JavaThread *thread, Class *class, const char *message);
+// Makes one without throwing it.
+Ref exception_new(JavaThread *thread, const char *class_name, const char *message);
 // Replaces the pending exception by a new one that has it as its cause. `message` may be NULL.
 void throw_wrapping_pending(JavaThread *thread, const char *class_name, const char *message);
 void throw_load_error(JavaThread *thread, LoadError *error); // Frees its message.
@@ -35,12 +37,21 @@ void throw_class_cast(JavaThread *thread, const Class *actual, const Class *want
 void throw_array_store(JavaThread *thread, const Class *actual);
 void throw_illegal_monitor_state(JavaThread *thread);
 void throw_stack_overflow(JavaThread *thread);
+// For C code that recurses as deep as its input asks. False with StackOverflowError pending.
+static inline bool check_native_stack(JavaThread *thread) {
+    if (LIKELY((uintptr_t)__builtin_frame_address(0) >= thread->native_stack_limit)) return true;
+    throw_stack_overflow(thread);
+    return false;
+}
 
 typedef enum { OUT_OF_HEAP, OUT_OF_METADATA, OUT_OF_ARRAY_SIZE, SHORTAGE_COUNT } Shortage;
 // Needs no memory.
 void throw_out_of_memory(JavaThread *thread, Shortage shortage);
 
+void out_of_memory_prepare(JavaThread *thread); // At boot: makes the errors in advance.
+
 // Whether an exception is pending and is an instance of that boot class. Reaches no safepoint.
 bool pending_exception_is(const JavaThread *thread, const char *class_name);
 // Prints an exception, its trace and its causes to standard error without calling Java, as a failed boot must.
 void exception_print(Ref exception);
+void exception_print_summary(Text *text, Ref exception); // Its class and its message.

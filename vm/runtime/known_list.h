@@ -53,6 +53,7 @@
         OFFSET(Throwable, backtrace) OFFSET(Throwable, depth) OFFSET(Throwable, detailMessage) \
         OFFSET(Throwable, cause) OFFSET(Throwable, stackTrace) \
         METHOD(Throwable, fillInStackTrace, "fillInStackTrace", "()Ljava/lang/Throwable;") \
+        METHOD(Throwable, getStackTrace, "getOurStackTrace", "()[Ljava/lang/StackTraceElement;") \
     CLASS(OutOfMemoryError, "java/lang/OutOfMemoryError") \
     CLASS(StackOverflowError, "java/lang/StackOverflowError") \
     CLASS(StackTraceElement, "java/lang/StackTraceElement") \

@@ -3,9 +3,12 @@
 #pragma once
 
 #include "classloading/cld.h"
+#include "classloading/error.h"
 #include "vm/runtime/handle.h"
 
 Cld *loader_cld(Ref loader); // Made on first use, with its ancestors'. Reaches no safepoint.
+// The loader of one generated reflection accessor, which resolves its names in its parent.
+bool is_reflection_loader(const Cld *cld);
 
 // `name` has slashes, or is an array descriptor. `cld` may be a hidden class's.
 // What the loader throws stays pending; a class that the boot loader lacks, or a null result, is NULL with none.
@@ -15,6 +18,9 @@ Class *load_class(JavaThread *thread, Cld *cld, Symbol *name);
 Class *load_boot_class(JavaThread *thread, const char *name);
 // Of a type in a descriptor of `context`, primitives and void too. Checks no access.
 Class *load_described_class(JavaThread *thread, Class *context, DescribedType type);
+
+// At boot: loads Object and Class, and makes the primitive types and their arrays.
+MUST_USE bool load_primordial_classes(JavaThread *thread);
 
 Class *array_class_of(JavaThread *thread, Class *component);
 EXTERN Class *primitive_classes[TYPE_LIMIT], *primitive_array_classes[TYPE_LIMIT];
@@ -28,8 +34,11 @@ typedef struct {
     Handle class_data;
     Class *nest_host; // For a hidden nestmate.
     bool is_hidden, is_strong, is_privileged;
-    bool is_from_boot_image;
+    bool is_from_boot_image; // The bytes are permanent, and a thread that loses the race gets the winner's class.
 } ClassDefinition;
 
 // Returns the mirror, which alone keeps a weak hidden class alive.
 Ref define_class(JavaThread *thread, const ClassDefinition *definition);
+
+// Runs the next collection that may end a shortage of metadata, and clears the error. False if none is left to try.
+bool reclaim_metadata(LoadError *error, unsigned *attempts);

@@ -2,7 +2,8 @@
 //
 // Invariant: STATUS_LOCKED is set exactly while the object is on some thread's stack of held locks, and that thread is
 // the owner. A monitor is only the queues of threads that wait to enter or to be notified: it exists, in a table
-// beside the heap, while STATUS_MONITOR is set. So the fast paths, here and in compiled code, are:
+// beside the heap, from the first such wait until it is idle and deflated. STATUS_MONITOR asks the owner to wake a
+// queued thread as it leaves. So the fast paths, here and in compiled code, are:
 //
 //     enter: if there is room on the stack and LOCKED was clear, set it atomically and push {object, false}
 //     exit:  if the top entry names the object: pop it if it is a re-entry; else, if MONITOR is clear, clear LOCKED by
@@ -22,3 +23,5 @@ void monitor_wait(JavaThread *thread, Handle object, int64_t milliseconds);
 void monitor_notify(JavaThread *thread, Handle object, bool all);
 // Waits for a notification, for the VM's own use: an interrupt stays pending.
 void monitor_wait_uninterruptibly(JavaThread *thread, Handle object);
+// Lets go of every lock, as a thread that ends must.
+void monitors_exit_all(JavaThread *thread);

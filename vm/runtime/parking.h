@@ -12,6 +12,7 @@ enum { WAKE_PERMIT = 1, WAKE_MONITOR = 2, WAKE_INTERRUPT = 4 };
 unsigned thread_await(JavaThread *thread, unsigned reasons, int64_t deadline_ns);
 void thread_wake(JavaThread *target, unsigned reason);
 
+bool thread_is_interrupted(JavaThread *thread);
 bool thread_take_interrupt(JavaThread *thread); // Reads and clears Thread.interrupted.
 int64_t deadline_after_ms(int64_t milliseconds);
 

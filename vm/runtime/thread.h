@@ -4,7 +4,7 @@
 // a handshake or at a safepoint, when the thread cannot end.
 #pragma once
 
-#include "gc/thread.h"
+#include "gc/host.h"
 #include "support/lock.h"
 #include "vm/runtime/value.h"
 
@@ -38,7 +38,7 @@ typedef struct JavaThread {
     Value stub_operands[2]; // What compiled code and its slow paths tell each other. No roots.
     Root object;            // Its java.lang.Thread. Null for the VM's own threads, and early in attaching.
 
-    Value *stack_base, *stack_limit, *stack_end; // Interpreter frames grow upwards; past the limit is a reserve.
+    Value *stack_base, *stack_limit, *stack_end; // Interpreter frames grow upwards.
     Root *handles_base, *handles_top, *handles_end;
     const void *jni_functions; // A JNIEnv * is the address of this field.
 
@@ -47,10 +47,13 @@ typedef struct JavaThread {
     uint64_t blocked_count, waited_count;
     uint32_t hash_seed;
     bool is_daemon;
-    bool is_overflowing; // It is making a StackOverflowError, in the reserve of its stacks.
     pthread_t os_thread;
     int os_id;
     uintptr_t native_stack_bottom, native_stack_top;
+
+    // Under the lock of threads.c, from when the thread is started until it ends.
+    Slot *shared_object; // Its Thread again, in a strong handle, for other threads to read.
+    struct JavaThread *previous, *next;
 } JavaThread;
 
 static inline JavaThread *current_thread(void) { return (JavaThread *)current_mutator; }
@@ -58,8 +61,17 @@ static inline Mutator *thread_mutator(JavaThread *thread) { return &thread->gc.m
 static inline void thread_poll(JavaThread *thread) { mutator_poll(thread_mutator(thread)); }
 static inline Ref thread_object(const JavaThread *thread) { return root_get(thread->object); }
 
+// A JavaThread for an OS thread that is yet to start; NULL if out of memory. The record is reused but never freed, so a
+// late wake-up does no harm.
+JavaThread *thread_new(size_t stack_bytes);
+void thread_delete(JavaThread *thread);
+void thread_attach(JavaThread *thread); // Binds it to the calling OS thread, and returns running.
+// What the VM and native libraries may use of the native stack, below the limit of Java code.
+#define NATIVE_STACK_RESERVE_BYTES ((RAPIDAN_CHECKED ? 192 : 112) * KB)
+
 // Makes the calling OS thread a running JavaThread with no Thread object, as the compiler's is. NULL if out of memory.
 JavaThread *thread_attach_bare(void);
 void thread_detach_bare(JavaThread *thread);
 
 void thread_set_status(JavaThread *thread, ThreadStatus status);
+void thread_visit_roots(JavaThread *thread, RootVisitor *visitor);

@@ -10,6 +10,8 @@ void thread_start(JavaThread *thread, Handle object);
 // Starts a daemon in the system group that runs `body` in place of run().
 void thread_start_service(JavaThread *thread, const char *name, void (*body)(JavaThread *self));
 
+// At boot: makes the system and main groups, and the Thread of the calling thread.
+void threads_create_main(JavaThread *thread);
 // Gives a bare thread its Thread object. A null `group` is the main one; `name` may be NULL. May throw.
 void thread_adopt(JavaThread *thread, const char *name, Handle group, bool is_daemon);
 // Reports a pending exception, runs Thread.exit(), wakes those who join it, and frees the calling thread.

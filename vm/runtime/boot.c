@@ -1,0 +1,150 @@
+// The order in which the class library of JDK 17 must be brought up.
+#include "vm/runtime/boot.h"
+
+#include "classloading/cld_graph.h"
+#include "codecache/code_cache.h"
+#include "gc/gc.h"
+#include "logging/config.h"
+#include "vm/runtime/boot_classes.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/compiler_host.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/host.h"
+#include "vm/runtime/initialization.h"
+#include "vm/runtime/known.h"
+#include "vm/runtime/loading.h"
+#include "vm/runtime/monitor_table.h"
+#include "vm/runtime/object.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/safepoint.h"
+#include "vm/runtime/threads.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static AtomicByte is_booted, is_finishing;
+
+bool vm_is_booted(void) { return byte_load_acquire(&is_booted); }
+
+static void report_failure(const char *why) {
+    printf("Error occurred during initialization of VM\n%s%s", why ? why : "", why ? "\n" : "");
+    fflush(stdout);
+}
+
+static JavaThread *start_machine(void) {
+    SCOPED_TEXT(why_not);
+    GcConfig config = {options.max_heap_bytes, options.initial_heap_bytes, options.gc_worker_count, options.verify_gc,
+                       options.stress_gc};
+    const char *failure = boot_classes_open(&why_not) ? gc_initialize(&config) : text_chars(&why_not);
+    JavaThread *thread = failure ? NULL : thread_attach_bare();
+    if (!thread) {
+        report_failure(failure ? failure : "Could not reserve the stack of the main thread");
+        return NULL;
+    }
+    monitor_table_initialize();
+    classloading_initialize(options.max_metadata_bytes, options.class_unloading);
+    compiler_initialize();
+    return thread;
+}
+
+static bool initialize_each(JavaThread *thread, const char *const *names) {
+    for (; *names; names++) {
+        Class *class = load_boot_class(thread, *names);
+        if (!class || !initialize_class(thread, class)) return false;
+    }
+    return true;
+}
+#define INITIALIZE(thread, ...) initialize_each(thread, (const char *const[]){__VA_ARGS__, NULL})
+
+// The errors that are thrown without running Java are only loaded: their initializers have nothing they need.
+static bool prepare_core_classes(JavaThread *thread) {
+    if (!load_primordial_classes(thread) || !load_boot_class(thread, "java/lang/String")) return false;
+    if (!load_boot_class(thread, "java/lang/StackOverflowError")) return false;
+    if (!load_boot_class(thread, "java/lang/OutOfMemoryError")) return false;
+    out_of_memory_prepare(thread);
+    gc_start();
+    host_open_class_library(thread);
+    return !has_exception(thread) && INITIALIZE(thread, "java/lang/String", "java/lang/System", "java/lang/Class");
+}
+
+// Its initializer zeroes the constants, so they are set after it, and before Unsafe reads them.
+static bool describe_machine_to_unsafe(JavaThread *thread) {
+    if (!KNOWN(thread, UnsafeConstants)) return false;
+    Ref statics = class_mirror(known.UnsafeConstants);
+    FIELD(int32_t, statics, known.UnsafeConstants_ADDRESS_SIZE0) = sizeof(void *);
+    FIELD(int32_t, statics, known.UnsafeConstants_PAGE_SIZE) = getpagesize();
+    FIELD(uint8_t, statics, known.UnsafeConstants_UNALIGNED_ACCESS) = true;
+    return true;
+}
+
+// The main thread, the reference threads, the properties and the standard streams.
+static bool run_phase_1(JavaThread *thread) {
+    threads_create_main(thread);
+    if (has_exception(thread) || !KNOWN(thread, Module) || !describe_machine_to_unsafe(thread)) return false;
+    if (!INITIALIZE(thread, "java/lang/reflect/Method", "java/lang/ref/Finalizer")) return false;
+    call_method(thread, known.System_initPhase1, &NO_VALUE);
+    if (has_exception(thread) || !KNOWN(thread, OutOfMemoryError) || !KNOWN(thread, StackOverflowError)) return false;
+    host_start_signal_thread(thread);
+    // Left to the program's threads, these initializers could deadlock, as each needs the others.
+    return !has_exception(thread) &&
+           INITIALIZE(thread, "java/lang/invoke/MethodHandle", "java/lang/invoke/ResolvedMethodName",
+                      "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives");
+}
+
+// The module system. It reports its own failure.
+static bool run_phase_2(JavaThread *thread) {
+    return CALL(thread, known.System_initPhase2, int_value(false), int_value(false)).as_int == 0 &&
+           !has_exception(thread);
+}
+
+// The security manager and the system class loader, which may be the program's own.
+static bool run_phase_3(JavaThread *thread) {
+    call_method(thread, known.System_initPhase3, &NO_VALUE);
+    if (has_exception(thread)) return false;
+    cld_make_permanent(loader_cld(get_ref(class_mirror(known.ClassLoader), known.ClassLoader_scl)));
+    return true;
+}
+
+JavaThread *vm_boot(void) {
+    JavaThread *thread = start_machine();
+    if (!thread) return NULL;
+    HANDLE_SCOPE(thread);
+    if (prepare_core_classes(thread) && run_phase_1(thread) && run_phase_2(thread) && run_phase_3(thread)) {
+        safepoint_start_periodic_thread();
+        compiler_start();
+        byte_store_release(&is_booted, true);
+        return thread;
+    }
+    if (has_exception(thread)) {
+        report_failure(NULL);
+        exception_print(pending_exception(thread));
+    }
+    mutator_block(thread_mutator(thread));
+    return NULL;
+}
+
+// The caller is blocked, or no mutator. If two threads exit at once, the second waits here for the end.
+static void finish(void) {
+    if (byte_exchange_acq_rel(&is_finishing, true))
+        for (;;) pause();
+    gc_shut_down();
+    safepoint_for_exit();
+    class_statistics_log_totals();
+    if (options.print_code_cache) code_cache_print_usage();
+    log_flush();
+}
+
+void vm_destroy(JavaThread *thread) {
+    threads_wait_until_last(thread);
+    take_exception(thread);
+    if (KNOWN(thread, Shutdown)) call_method(thread, known.Shutdown_shutdown, &NO_VALUE);
+    take_exception(thread);
+    thread_end(thread);
+    finish();
+}
+
+void vm_exit(int status) {
+    if (current_mutator && u32_load(&current_mutator->state) == MUTATOR_RUNNING) mutator_block(current_mutator);
+    finish();
+    exit(status);
+}

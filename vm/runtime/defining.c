@@ -1,0 +1,117 @@
+// Defining a class: the steps of classloading/definition.h, with the Java that runs between them.
+#include "classloading/definition.h"
+#include "classloading/dictionary.h"
+#include "classloading/modules.h"
+#include "gc/gc.h"
+#include "logging/log.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/loading.h"
+#include "vm/runtime/mirror.h"
+#include "vm/runtime/options.h"
+
+#include <string.h>
+
+// The classes whose supertypes this thread is loading. To meet one of them again is to have gone in a circle.
+typedef struct Deriving {
+    const Class *class;
+    const struct Deriving *outer;
+} Deriving;
+static __thread const Deriving *innermost;
+
+static bool is_circular(const Class *class) {
+    for (const Deriving *each = innermost; each; each = each->outer)
+        if (each->class->name == class->name && each->class->cld == class->cld) return true;
+    return false;
+}
+
+bool reclaim_metadata(LoadError *error, unsigned *attempts) {
+    static const GcCause ladder[] = {GC_CAUSE_METADATA, GC_CAUSE_LAST_RESORT};
+    if (error->status != LOAD_OUT_OF_METADATA || *attempts == COUNT_OF(ladder)) return false;
+    gc_collect(ladder[(*attempts)++]);
+    text_free(&error->message);
+    error->status = LOAD_OK;
+    return true;
+}
+
+static Class *load_supertype(JavaThread *thread, const Class *class, unsigned index) {
+    return load_class(thread, class->cld, constant_text(&class->pool, index));
+}
+
+static bool derive(JavaThread *thread, Class *class, LoadError *error) {
+    if (is_circular(class)) {
+        throw_new(thread, "ClassCircularityError", "%s", class->name->text);
+        return false;
+    }
+    Deriving deriving = {class, innermost};
+    innermost = &deriving;
+    Class **interfaces = NEW_ARRAY(Class *, class->interface_count + 1);
+    for (unsigned i = 0; i < class->interface_count && !has_exception(thread); i++)
+        interfaces[i] = load_supertype(thread, class, class->interface_indexes[i]);
+    Class *super =
+        class->super_index && !has_exception(thread) ? load_supertype(thread, class, class->super_index) : NULL;
+    innermost = deriving.outer;
+    bool is_derived = !has_exception(thread) && class_derive(class, super, interfaces, error);
+    free(interfaces);
+    return is_derived;
+}
+
+static bool is_boot_or_platform(const Cld *loader) {
+    return loader == boot_cld || (loader->parent == boot_cld && known.BuiltinClassLoader &&
+                                  class_is_subtype(object_class(cld_loader(loader)), known.BuiltinClassLoader));
+}
+
+static bool check_package(JavaThread *thread, const Class *class, const Cld *loader) {
+    if (strncmp(class->name->text, "java/", strlen("java/")) != 0 || is_boot_or_platform(loader)) return true;
+    const char *name = class_java_name(class);
+    throw_new(thread, "SecurityException", "Prohibited package name: %.*s", (int)(strrchr(name, '.') - name), name);
+    return false;
+}
+
+// Until Class is loaded there can be no mirror: load_primordial_classes() makes up for it.
+static bool give_mirror(JavaThread *thread, Class *class, const ClassDefinition *definition) {
+    return !known.Class || mirror_create(thread, class, definition->protection_domain, definition->class_data);
+}
+
+// Fails with an exception pending, or else with `error` filled in.
+static Class *try_define(JavaThread *thread, Cld *cld, const ClassDefinition *definition, LoadError *error) {
+    ClassSource source = {
+        .bytes = definition->bytes,
+        .expected_name = definition->name,
+        .bytes_are_permanent = definition->is_from_boot_image,
+        .is_hidden = definition->is_hidden,
+        .is_trusted = definition->loader == boot_cld || is_reflection_loader(cld) || !options.verify_bytecode,
+        .is_privileged = definition->is_privileged || is_boot_or_platform(definition->loader),
+        .allows_preview = options.enable_preview,
+    };
+    Class *class = class_parse(cld, &source, error);
+    if (!class) return NULL;
+    if (definition->nest_host) {
+        cld_record_dependency(cld, definition->nest_host);
+        pointer_store(&class->nest_host, definition->nest_host);
+    }
+    if (check_package(thread, class, definition->loader) && derive(thread, class, error) &&
+        give_mirror(thread, class, definition) && class_publish(class, error)) {
+        LOG_INFO(TAGS_CLASS_LOAD, "%s source: %s", class_java_name(class),
+                 definition->source ? definition->source : "__JVM_DefineClass__");
+        return class;
+    }
+    if (class->mirror) gc_store(class->mirror, NULL_REF);
+    class_discard(class);
+    return definition->is_from_boot_image && !has_exception(thread) ? dictionary_find(cld, definition->name) : NULL;
+}
+
+Ref define_class(JavaThread *thread, const ClassDefinition *definition) {
+    bool is_weak = definition->is_hidden && !definition->is_strong;
+    Cld *cld = is_weak ? cld_begin_hidden_definition(definition->loader) : definition->loader;
+    LoadError error = {0};
+    Class *class = NULL;
+    for (unsigned attempts = 0; !(class = try_define(thread, cld, definition, &error)) && !has_exception(thread);)
+        if (!reclaim_metadata(&error, &attempts)) {
+            throw_load_error(thread, &error);
+            break;
+        }
+    text_free(&error.message);
+    Ref mirror = class && class->mirror ? class_mirror(class) : NULL_REF;
+    if (is_weak) cld_end_hidden_definition(cld);
+    return mirror;
+}

@@ -1,0 +1,58 @@
+// Linking (JVMS 5.4). It changes nothing but the class's state, so threads that race may each do it.
+#include "classloading/definition.h"
+#include "classloading/verifier.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/host.h"
+#include "vm/runtime/initialization.h"
+#include "vm/runtime/loading.h"
+
+// A hidden class is in no dictionary, but its own code may name it.
+static Class *load_for_verifier(JavaThread *thread, Class *class, Symbol *name) {
+    return name == class->name ? class : load_class(thread, class->cld, name);
+}
+
+static bool confirm(JavaThread *thread, Class *class, const Assumption *assumption, LoadError *error) {
+    Class *to = load_for_verifier(thread, class, assumption->to), *from = NULL;
+    if (to && assumption_needs_source(assumption, to)) from = load_for_verifier(thread, class, assumption->from);
+    return !has_exception(thread) && assumption_confirm(assumption, from, to, error);
+}
+
+static bool check_types(JavaThread *thread, Class *class, LoadError *error) {
+    Assumptions assumptions = {0};
+    bool holds = class_verify(class, &assumptions, error);
+    for (size_t i = 0; holds && i < assumptions.count; i++)
+        holds = confirm(thread, class, &assumptions.items[i], error);
+    assumptions_free(&assumptions);
+    return holds;
+}
+
+static bool verify(JavaThread *thread, Class *class) {
+    if (class->is_trusted) return true;
+    if (class->major_version < FIRST_TYPE_CHECKED_VERSION) return host_verify_old_class(thread, class);
+    LoadError error = {0};
+    if (check_types(thread, class, &error)) return true;
+    if (has_exception(thread)) return false;
+    if (class->major_version > FIRST_TYPE_CHECKED_VERSION) {
+        throw_load_error(thread, &error);
+        return false;
+    }
+    text_free(&error.message);
+    return host_verify_old_class(thread, class);
+}
+
+bool link_class(JavaThread *thread, Class *class) {
+    note_safepoint_chance();
+    if (byte_load_acquire(&class->state) != CLASS_LOADED) return true;
+    if (!check_native_stack(thread)) return false;
+    if (class->super && !link_class(thread, class->super)) return false;
+    for (unsigned i = 0; i < class->interface_count; i++)
+        if (!link_class(thread, class->interfaces[i])) return false;
+    if (!verify(thread, class)) return false;
+    LoadError error = {0};
+    if (!class_check_override_constraints(class, &error)) {
+        throw_load_error(thread, &error);
+        return false;
+    }
+    byte_try_cas_acq_rel(&class->state, CLASS_LOADED, CLASS_LINKED);
+    return true;
+}

@@ -1,0 +1,168 @@
+#include "vm/runtime/loading.h"
+
+#include "classloading/cld_graph.h"
+#include "classloading/definition.h"
+#include "classloading/dictionary.h"
+#include "support/vector.h"
+#include "vm/runtime/boot_classes.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/mirror.h"
+#include "vm/runtime/monitor.h"
+#include "vm/runtime/object.h"
+#include "vm/runtime/strings.h"
+
+#include <string.h>
+
+enum { MAX_DIMENSIONS = 255 };
+
+Class *primitive_classes[TYPE_LIMIT], *primitive_array_classes[TYPE_LIMIT];
+
+static Ref parent_of(Ref loader) { return get_ref(loader, known.ClassLoader_parent); }
+
+static void create_cld(Ref loader) {
+    SCOPED_TEXT(name);
+    Ref name_and_id = get_ref(loader, known.ClassLoader_nameAndId);
+    if (ref_is_null(name_and_id))
+        class_print_name(&name, object_class(loader));
+    else
+        string_print(&name, name_and_id);
+    bool is_builtin = known.BuiltinClassLoader && class_is_subtype(object_class(loader), known.BuiltinClassLoader);
+    cld_create_for_loader(&(LoaderFacts){loader, cld_of_loader(parent_of(loader)), text_chars(&name), is_builtin});
+}
+
+// Eldest first, and without recursion: a chain of parents can be as long as a program likes.
+Cld *loader_cld(Ref loader) {
+    Cld *cld = cld_of_loader(loader);
+    if (LIKELY(cld)) return cld;
+    VECTOR(Ref) lacking = {0};
+    for (Ref each = loader; !cld_of_loader(each); each = parent_of(each)) VECTOR_PUSH(&lacking, each);
+    while (lacking.count > 0) create_cld(VECTOR_POP(&lacking));
+    VECTOR_FREE(&lacking);
+    return cld_of_loader(loader);
+}
+
+bool is_reflection_loader(const Cld *cld) {
+    return cld->loader && object_class(cld_loader(cld)) == known.DelegatingClassLoader;
+}
+
+static Class *load_from_boot_path(JavaThread *thread, Symbol *name) {
+    SCOPED_TEXT(source);
+    Bytes bytes = boot_classes_find(thread, name, &source);
+    if (!bytes.start) return NULL;
+    define_class(thread, &(ClassDefinition){.loader = boot_cld,
+                                            .bytes = bytes,
+                                            .name = name,
+                                            .source = text_chars(&source),
+                                            .is_from_boot_image = true});
+    return has_exception(thread) ? NULL : dictionary_find(boot_cld, name);
+}
+
+static Class *call_load_class(JavaThread *thread, Cld *loader, Symbol *name) {
+    SCOPED_TEXT(dotted);
+    text_append(&dotted, name->text, name->length);
+    for (char *slash = dotted.chars; slash && (slash = strchr(slash, '/'));) *slash = '.';
+    Ref string = string_from_utf8(thread, text_chars(&dotted), dotted.length);
+    if (ref_is_null(string)) return NULL;
+    Value result = CALL_VIRTUAL(thread, known.ClassLoader_loadClass, ref_value(cld_loader(loader)), ref_value(string));
+    if (has_exception(thread) || ref_is_null(value_ref(result))) return NULL;
+
+    // No safepoint comes between the return and the dependency that keeps the class.
+    Class *class = mirror_class(value_ref(result));
+    if (class->name != name || class_is_primitive(class)) return NULL;
+    if (class->cld == loader) return class;
+    LoadError error = {0};
+    class = dictionary_add_initiated(loader, class, &error);
+    if (!class) throw_load_error(thread, &error);
+    return class;
+}
+
+static Class *load_through_java(JavaThread *thread, Cld *loader, Symbol *name) {
+    bool is_parallel_capable = !ref_is_null(get_ref(cld_loader(loader), known.ClassLoader_parallelLockMap));
+    if (is_parallel_capable) return call_load_class(thread, loader, name);
+    monitor_enter(thread, cld_loader(loader));
+    Class *class = dictionary_find(loader, name);
+    if (!class) class = call_load_class(thread, loader, name);
+    if (!monitor_try_exit(thread, cld_loader(loader))) throw_illegal_monitor_state(thread);
+    return has_exception(thread) ? NULL : class;
+}
+
+// The name may come from Class.forName(), so it is checked here.
+static Class *load_array_class(JavaThread *thread, Cld *cld, const Symbol *name) {
+    size_t dimensions = strspn(name->text, "["), length = name->length - dimensions;
+    const char *element = name->text + dimensions;
+    Class *class = NULL;
+    if (dimensions > MAX_DIMENSIONS) return NULL;
+    if (length == 1 && strchr("ZCFDBSIJ", element[0])) {
+        class = primitive_classes[type_of_letter(element[0])];
+    } else if (length > 2 && element[0] == 'L' && element[1] != '[' && element[length - 1] == ';') {
+        SCOPED_SYMBOL element_name = symbol_intern(element + 1, length - 2);
+        class = load_class_or_null(thread, cld, element_name);
+    }
+    for (; class && dimensions > 0; dimensions--) class = array_class_of(thread, class);
+    return class;
+}
+
+Class *load_class_or_null(JavaThread *thread, Cld *cld, Symbol *name) {
+    note_safepoint_chance();
+    if (name->text[0] == '[') return load_array_class(thread, cld, name);
+    Cld *loader = is_reflection_loader(cld) ? cld->loader_cld->parent : cld->loader_cld;
+    Class *class = dictionary_find(loader, name);
+    if (class) return class;
+    return loader == boot_cld ? load_from_boot_path(thread, name) : load_through_java(thread, loader, name);
+}
+
+Class *load_class(JavaThread *thread, Cld *cld, Symbol *name) {
+    Class *class = load_class_or_null(thread, cld, name);
+    if (class) return class;
+    if (!has_exception(thread))
+        throw_new(thread, "NoClassDefFoundError", "%s", name->text);
+    else if (pending_exception_is(thread, "ClassNotFoundException"))
+        throw_wrapping_pending(thread, "NoClassDefFoundError", name->text);
+    return NULL;
+}
+
+Class *load_boot_class(JavaThread *thread, const char *name) {
+    SCOPED_SYMBOL symbol = symbol_of(name);
+    return load_class(thread, boot_cld, symbol);
+}
+
+Class *load_described_class(JavaThread *thread, Class *context, DescribedType type) {
+    if (type.basic != TYPE_REFERENCE) return primitive_classes[type.basic];
+    SCOPED_SYMBOL name =
+        type.text[0] == '[' ? symbol_intern(type.text, type.length) : symbol_intern(type.text + 1, type.length - 2);
+    return load_class(thread, context->cld, name);
+}
+
+Class *array_class_of(JavaThread *thread, Class *component) {
+    note_safepoint_chance();
+    Class *array = pointer_load_acquire(&component->array_class);
+    if (LIKELY(array)) return array;
+    LoadError error = {0};
+    for (unsigned attempts = 0; !(array = class_new_array(component, &error));) {
+        if (reclaim_metadata(&error, &attempts)) continue;
+        throw_load_error(thread, &error);
+        return NULL;
+    }
+    if (mirror_create(thread, array, (Handle){0}, (Handle){0})) return class_publish_array(array);
+    class_discard(array);
+    return NULL;
+}
+
+// Nothing can be collected yet, so the walk may allocate.
+static void give_late_mirror(Class *class, void *thread) {
+    CHECK(mirror_create(thread, class, (Handle){0}, (Handle){0}), "no room for the mirror of %s", class->name->text);
+}
+
+bool load_primordial_classes(JavaThread *thread) {
+    if (!load_boot_class(thread, "java/lang/Object") || !load_boot_class(thread, "java/lang/Class")) return false;
+    cld_each_class(boot_cld, give_late_mirror, thread);
+    if (!load_boot_class(thread, "java/lang/Cloneable")) return false;
+    for (BasicType type = TYPE_BOOLEAN; type < TYPE_LIMIT; type++) {
+        if (type == TYPE_REFERENCE) continue;
+        primitive_classes[type] = class_new_primitive(type);
+        give_late_mirror(primitive_classes[type], thread);
+        if (type != TYPE_VOID) primitive_array_classes[type] = array_class_of(thread, primitive_classes[type]);
+    }
+    return !has_exception(thread);
+}

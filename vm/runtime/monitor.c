@@ -1,0 +1,215 @@
+// A leaving owner wakes one queued thread and clears STATUS_MONITOR; the woken thread sets it again if others remain.
+// So while a successor is on its way, a busy lock runs on its fast paths. (Drepper, "Futexes Are Tricky".)
+#include "vm/runtime/monitor.h"
+
+#include "support/clock.h"
+#include "support/memory.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/known.h"
+#include "vm/runtime/monitor_table.h"
+#include "vm/runtime/parking.h"
+
+enum { SPINS_BEFORE_QUEUEING = 100 };
+
+static void queue_append(WaiterQueue *queue, Waiter *waiter, WaiterState state) {
+    *waiter = (Waiter){waiter->thread, state, queue->last, NULL};
+    *(queue->last ? &queue->last->next : &queue->first) = waiter;
+    queue->last = waiter;
+}
+
+static void queue_remove(WaiterQueue *queue, Waiter *waiter) {
+    *(waiter->previous ? &waiter->previous->next : &queue->first) = waiter->next;
+    *(waiter->next ? &waiter->next->previous : &queue->last) = waiter->previous;
+    waiter->state = IS_AWAKE;
+}
+
+static HeldLock *newest_hold(const JavaThread *thread, Ref object) {
+    for (HeldLock *hold = thread->locks_top; hold > thread->locks_base; hold--)
+        if (ref_same(root_get(hold[-1].object), object)) return hold - 1;
+    return NULL;
+}
+
+bool monitor_is_held(const JavaThread *thread, Ref object) { return newest_hold(thread, object); }
+
+static void push_hold(JavaThread *thread, Ref object, bool is_reentry) {
+    if (UNLIKELY(thread->locks_top == thread->locks_end)) {
+        size_t count = (size_t)(thread->locks_top - thread->locks_base);
+        thread->locks_base = memory_resize(thread->locks_base, 2 * count * sizeof(HeldLock));
+        thread->locks_top = thread->locks_base + count;
+        thread->locks_end = thread->locks_base + 2 * count;
+    }
+    *thread->locks_top++ = (HeldLock){root_of(object), is_reentry};
+}
+
+static bool try_acquire(Ref object) {
+    uint32_t seen = u32_load(object_status(object));
+    return !(seen & STATUS_LOCKED) && u32_try_cas_acq_rel(object_status(object), seen, seen | STATUS_LOCKED);
+}
+
+// Takes the lock, or joins the queue. One CAS decides, so an owner that leaves after it sees STATUS_MONITOR.
+static bool acquire_or_queue_locked(Monitor *monitor, Waiter *waiter, Ref object) {
+    for (;;) {
+        uint32_t seen = u32_load(object_status(object));
+        bool is_free = !(seen & STATUS_LOCKED);
+        uint32_t wanted = seen | STATUS_LOCKED | (is_free && !monitor->entering.first ? 0 : STATUS_MONITOR);
+        if (!u32_try_cas_acq_rel(object_status(object), seen, wanted)) continue;
+        if (!is_free) queue_append(&monitor->entering, waiter, WAITS_TO_ENTER);
+        return is_free;
+    }
+}
+
+// Gets the lock of thread->awaited_object, and then stops using its monitor.
+static void contend(JavaThread *thread, Monitor *monitor, Waiter *waiter) {
+    for (;;) {
+        {
+            LOCKED_SCOPE(&monitor->stripe->lock);
+            if (waiter->state == IS_AWAKE &&
+                acquire_or_queue_locked(monitor, waiter, root_get(thread->awaited_object))) {
+                monitor_unuse_locked(monitor);
+                break;
+            }
+        }
+        thread_set_status(thread, THREAD_BLOCKED);
+        thread_await(thread, WAKE_MONITOR, NO_DEADLINE);
+    }
+    thread_set_status(thread, THREAD_RUNNABLE);
+}
+
+static Ref take_awaited(JavaThread *thread) {
+    Ref object = root_get(thread->awaited_object);
+    thread->awaited_object = root_of(NULL_REF);
+    return object;
+}
+
+// Returns the object, which may have moved.
+static Ref acquire_slow(JavaThread *thread, Ref object) {
+    for (int spin = 0; spin < SPINS_BEFORE_QUEUEING; spin++) {
+        spin_pause();
+        if (try_acquire(object)) return object;
+    }
+    MonitorStripe *stripe = monitor_stripe_of(thread, object);
+    lock_acquire(&stripe->lock);
+    Monitor *monitor = monitor_use_locked(stripe, object);
+    lock_release(&stripe->lock);
+    thread->blocked_count++;
+    thread->awaited_object = root_of(object);
+    contend(thread, monitor, &(Waiter){.thread = thread, .state = IS_AWAKE});
+    return take_awaited(thread);
+}
+
+void monitor_enter(JavaThread *thread, Ref object) {
+    if (LIKELY(try_acquire(object)))
+        push_hold(thread, object, false);
+    else if (monitor_is_held(thread, object))
+        push_hold(thread, object, true);
+    else
+        push_hold(thread, acquire_slow(thread, object), false);
+    note_safepoint_chance();
+}
+
+static void wake_successor(JavaThread *thread, Ref object) {
+    MonitorStripe *stripe = monitor_stripe_of(thread, object);
+    lock_acquire(&stripe->lock);
+    Monitor *monitor = monitor_find_locked(stripe, object);
+    JavaThread *successor = monitor && monitor->entering.first ? monitor->entering.first->thread : NULL;
+    if (successor) queue_remove(&monitor->entering, monitor->entering.first);
+    lock_release(&stripe->lock);
+    if (successor) thread_wake(successor, WAKE_MONITOR);
+}
+
+static void release(JavaThread *thread, Ref object) {
+    uint32_t seen = u32_load(object_status(object));
+    while (!u32_try_cas_acq_rel(object_status(object), seen, seen & ~(STATUS_LOCKED | STATUS_MONITOR)))
+        seen = u32_load(object_status(object));
+    if (UNLIKELY(seen & STATUS_MONITOR)) wake_successor(thread, object);
+}
+
+bool monitor_try_exit(JavaThread *thread, Ref object) {
+    HeldLock *hold = newest_hold(thread, object);
+    if (!hold) return false;
+    if (!hold->is_reentry) release(thread, object);
+    for (thread->locks_top--; hold < thread->locks_top; hold++) hold[0] = hold[1];
+    return true;
+}
+
+void monitors_exit_all(JavaThread *thread) {
+    while (thread->locks_top > thread->locks_base) {
+        HeldLock hold = *--thread->locks_top;
+        if (!hold.is_reentry) release(thread, root_get(hold.object));
+    }
+}
+
+typedef enum { STILL_WAITING, NOTIFIED, GAVE_UP } WaitOutcome;
+
+static WaitOutcome review_wait(Monitor *monitor, Waiter *waiter, bool wants_to_give_up) {
+    LOCKED_SCOPE(&monitor->stripe->lock);
+    if (waiter->state != WAITS_FOR_NOTIFY) return NOTIFIED;
+    if (!wants_to_give_up) return STILL_WAITING;
+    queue_remove(&monitor->waiting, waiter);
+    return GAVE_UP;
+}
+
+// The thread's holds stay on its stack while it waits, so there is no count of entries to save.
+static WaitOutcome wait_for_notify(JavaThread *thread, Ref object, int64_t deadline_ns, bool is_interruptible) {
+    Waiter waiter = {.thread = thread};
+    MonitorStripe *stripe = monitor_stripe_of(thread, object);
+    lock_acquire(&stripe->lock);
+    Monitor *monitor = monitor_use_locked(stripe, object);
+    queue_append(&monitor->waiting, &waiter, WAITS_FOR_NOTIFY);
+    lock_release(&stripe->lock);
+    thread->waited_count++;
+    thread->awaited_object = root_of(object);
+    thread_set_status(thread, deadline_ns == NO_DEADLINE ? THREAD_WAITING : THREAD_TIMED_WAITING);
+    release(thread, object);
+
+    WaitOutcome outcome = STILL_WAITING;
+    while (outcome == STILL_WAITING) {
+        bool timed_out = !thread_await(thread, WAKE_MONITOR | WAKE_INTERRUPT, deadline_ns);
+        outcome = review_wait(monitor, &waiter, timed_out || (is_interruptible && thread_is_interrupted(thread)));
+    }
+    contend(thread, monitor, &waiter);
+    take_awaited(thread);
+    return outcome;
+}
+
+void monitor_wait(JavaThread *thread, Handle object, int64_t milliseconds) {
+    if (milliseconds < 0) {
+        throw_new(thread, "IllegalArgumentException", "timeout value is negative");
+        return;
+    }
+    if (!monitor_is_held(thread, deref(object))) {
+        throw_illegal_monitor_state(thread);
+        return;
+    }
+    int64_t deadline_ns = milliseconds ? deadline_after_ms(milliseconds) : NO_DEADLINE;
+    // A thread that is both notified and interrupted returns normally, so that the notification is not lost.
+    if (!thread_is_interrupted(thread) && wait_for_notify(thread, deref(object), deadline_ns, true) == NOTIFIED) return;
+    if (thread_take_interrupt(thread)) throw_plain(thread, "InterruptedException");
+}
+
+void monitor_wait_uninterruptibly(JavaThread *thread, Handle object) {
+    wait_for_notify(thread, deref(object), NO_DEADLINE, false);
+}
+
+// The waiter is not woken: it could only find the lock held. It moves to the queue that the owner's exit serves.
+static void notify_first_locked(Monitor *monitor, Ref object) {
+    Waiter *waiter = monitor->waiting.first;
+    queue_remove(&monitor->waiting, waiter);
+    acquire_or_queue_locked(monitor, waiter, object);
+    waiter->thread->blocked_count++;
+    Slot *waiting_thread = waiter->thread->shared_object;
+    if (waiting_thread) u32_store_release(ref_data(gc_load(waiting_thread), known.Thread_threadStatus), THREAD_BLOCKED);
+}
+
+void monitor_notify(JavaThread *thread, Handle object, bool all) {
+    if (!monitor_is_held(thread, deref(object))) {
+        throw_illegal_monitor_state(thread);
+        return;
+    }
+    bool was_never_inflated = u32_load(object_status(deref(object))) >> STATUS_HASH_SHIFT == 0;
+    if (was_never_inflated) return;
+    MonitorStripe *stripe = monitor_stripe_of(thread, deref(object));
+    LOCKED_SCOPE(&stripe->lock);
+    Monitor *monitor = monitor_find_locked(stripe, deref(object));
+    for (bool more = monitor; more && monitor->waiting.first; more = all) notify_first_locked(monitor, deref(object));
+}

@@ -1,0 +1,62 @@
+// OutOfMemoryErrors, made in advance. The first few that are thrown have a stack trace; after them one error for each
+// shortage, with no trace, serves every thread.
+#include "gc/handles.h"
+#include "vm/runtime/backtrace.h"
+#include "vm/runtime/boot.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/known.h"
+#include "vm/runtime/object.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/strings.h"
+
+#include <stdio.h>
+
+enum { TRACED_ERROR_COUNT = 4, EXIT_OUT_OF_MEMORY = 3 };
+
+static const char *const messages[SHORTAGE_COUNT] = {
+    [OUT_OF_HEAP] = "Java heap space",
+    [OUT_OF_METADATA] = "Metaspace",
+    [OUT_OF_ARRAY_SIZE] = "Requested array size exceeds VM limit",
+};
+static Slot *shared_errors[SHORTAGE_COUNT], *traced_errors[TRACED_ERROR_COUNT];
+
+// No constructor runs: the fields that it would set stay null, which makes an error immutable.
+void out_of_memory_prepare(JavaThread *thread) {
+    HANDLE_SCOPE(thread);
+    for (size_t i = 0; i < TRACED_ERROR_COUNT; i++) {
+        Handle error = handle_new(thread, object_new(thread, known.OutOfMemoryError));
+        throwable_reserve_trace(thread, error);
+        traced_errors[i] = strong_handle_new(deref(error));
+    }
+    for (Shortage shortage = 0; shortage < SHORTAGE_COUNT; shortage++) {
+        Handle message = handle_new(thread, string_from_text(thread, messages[shortage]));
+        Ref error = object_new(thread, known.OutOfMemoryError);
+        set_ref(error, known.Throwable_detailMessage, deref(message));
+        shared_errors[shortage] = strong_handle_new(error);
+    }
+}
+
+static Ref error_for(JavaThread *thread, Shortage shortage) {
+    Ref shared = gc_load(shared_errors[shortage]);
+    for (size_t i = 0; i < TRACED_ERROR_COUNT; i++) {
+        Ref error = gc_exchange(traced_errors[i], NULL_REF);
+        if (ref_is_null(error)) continue;
+        set_ref(error, known.Throwable_detailMessage, get_ref(shared, known.Throwable_detailMessage));
+        throwable_fill_reserved_trace(thread, error);
+        return error;
+    }
+    return shared;
+}
+
+void throw_out_of_memory(JavaThread *thread, Shortage shortage) {
+    note_safepoint_chance();
+    if (!shared_errors[shortage]) {
+        printf("Error occurred during initialization of VM\njava.lang.OutOfMemoryError: %s\n", messages[shortage]);
+        vm_exit(1);
+    }
+    if (options.exit_on_out_of_memory) {
+        printf("Terminating due to java.lang.OutOfMemoryError: %s\n", messages[shortage]);
+        vm_exit(EXIT_OUT_OF_MEMORY);
+    }
+    set_exception(thread, error_for(thread, shortage));
+}

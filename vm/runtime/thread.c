@@ -1,0 +1,105 @@
+#include "vm/runtime/thread.h"
+
+#include "support/memory.h"
+#include "vm/runtime/host.h"
+#include "vm/runtime/known.h"
+#include "vm/runtime/object.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/stack_walk.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MAX_LOCAL_HANDLES = 1 << 22,
+    FIRST_LOCK_CAPACITY = 16,
+    // An interpreter frame here is larger than HotSpot's, and a given -Xss should allow the same depth.
+    JAVA_STACK_FACTOR = 2,
+    JAVA_STACK_RESERVE_SLOTS = 32 * 1024,
+};
+
+static Lock spare_lock = LOCK_INITIALIZER(RANK_LEAF);
+static JavaThread *spare_threads;
+static AtomicU32 last_hash_seed;
+
+static JavaThread *take_record(void) {
+    LOCKED_SCOPE(&spare_lock);
+    JavaThread *thread = spare_threads;
+    if (!thread) return NEW(JavaThread);
+    spare_threads = thread->next;
+    return memset(thread, 0, sizeof *thread);
+}
+
+// The interpreter's stack and the handles share one reservation, of which only the touched pages cost memory.
+JavaThread *thread_new(size_t stack_bytes) {
+    size_t stack_slots = JAVA_STACK_FACTOR * stack_bytes / sizeof(Value) + JAVA_STACK_RESERVE_SLOTS;
+    Value *stack = memory_try_reserve(stack_slots * sizeof(Value) + MAX_LOCAL_HANDLES * sizeof(Root));
+    if (!stack) return NULL;
+
+    JavaThread *thread = take_record();
+    thread->stack_base = stack;
+    thread->stack_end = stack + stack_slots;
+    thread->stack_limit = thread->stack_end - JAVA_STACK_RESERVE_SLOTS;
+    thread->handles_base = thread->handles_top = (Root *)thread->stack_end;
+    thread->handles_end = thread->handles_base + MAX_LOCAL_HANDLES;
+    thread->locks_base = thread->locks_top = NEW_ARRAY(HeldLock, FIRST_LOCK_CAPACITY);
+    thread->locks_end = thread->locks_base + FIRST_LOCK_CAPACITY;
+    thread->hash_seed = (u32_add_acq_rel(&last_hash_seed, 1) + 1) * 0x9e3779b9U;
+    host_thread_created(thread);
+    return thread;
+}
+
+void thread_delete(JavaThread *thread) {
+    memory_unreserve(thread->stack_base, (size_t)((char *)thread->handles_end - (char *)thread->stack_base));
+    free(thread->locks_base);
+    LOCKED_SCOPE(&spare_lock);
+    thread->next = spare_threads;
+    spare_threads = thread;
+}
+
+static void measure_native_stack(JavaThread *thread) {
+    pthread_attr_t attributes;
+    void *bottom = NULL;
+    size_t size_bytes = 0;
+    CHECK(pthread_getattr_np(pthread_self(), &attributes) == 0, "cannot find the stack of this thread");
+    pthread_attr_getstack(&attributes, &bottom, &size_bytes);
+    pthread_attr_destroy(&attributes);
+    thread->native_stack_bottom = (uintptr_t)bottom;
+    thread->native_stack_top = (uintptr_t)bottom + size_bytes;
+    thread->native_stack_limit = (uintptr_t)bottom + MIN(NATIVE_STACK_RESERVE_BYTES, size_bytes / 2);
+}
+
+void thread_attach(JavaThread *thread) {
+    thread->os_thread = pthread_self();
+    thread->os_id = gettid();
+    measure_native_stack(thread);
+    gc_thread_attach(&thread->gc);
+}
+
+JavaThread *thread_attach_bare(void) {
+    JavaThread *thread = thread_new(options.thread_stack_bytes);
+    if (thread) thread_attach(thread);
+    return thread;
+}
+
+void thread_detach_bare(JavaThread *thread) {
+    gc_thread_detach(&thread->gc);
+    thread_delete(thread);
+}
+
+void thread_set_status(JavaThread *thread, ThreadStatus status) {
+    Ref object = thread_object(thread);
+    if (!ref_is_null(object)) u32_store_release(ref_data(object, known.Thread_threadStatus), status);
+}
+
+void thread_visit_roots(JavaThread *thread, RootVisitor *visitor) {
+    visitor->visit_root(visitor, &thread->object);
+    visitor->visit_root(visitor, &thread->pending_exception);
+    visitor->visit_root(visitor, &thread->awaited_object);
+    for (Root *handle = thread->handles_base; handle < thread->handles_top; handle++)
+        visitor->visit_root(visitor, handle);
+    for (HeldLock *lock = thread->locks_base; lock < thread->locks_top; lock++)
+        visitor->visit_root(visitor, &lock->object);
+    stack_visit_roots(thread, visitor);
+}

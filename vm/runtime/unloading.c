@@ -1,0 +1,59 @@
+// Concurrent class unloading: unlink what is dead, wait until no thread can still be reading it, then free it.
+#include "classloading/unloading.h"
+
+#include "codecache/code_cache.h"
+#include "gc/host.h"
+#include "logging/phases.h"
+#include "vm/runtime/compiler_host.h"
+#include "vm/runtime/profile.h"
+#include "vm/runtime/safepoint.h"
+
+static bool unlink_dictionary(void) {
+    PHASE_SCOPE(PHASE_UNLINK_DICTIONARY);
+    return unloading_unlink_dictionary();
+}
+
+static void unlink_class_links(bool classes_died) {
+    PHASE_SCOPE(PHASE_UNLINK_CLASS_LINKS);
+    if (!classes_died) return;
+    unloading_unlink_class_links();
+    profiles_forget_dead_classes();
+    compiler_forget_dead_classes();
+}
+
+static void unlink_code_roots(bool classes_died) {
+    PHASE_SCOPE(PHASE_UNLINK_CODE_ROOTS);
+    code_cache_unlink(classes_died);
+}
+
+static void unlink_stale(void) {
+    PHASE_SCOPE(PHASE_UNLINK);
+    bool classes_died = unlink_dictionary();
+    unlink_class_links(classes_died);
+    unlink_code_roots(classes_died);
+}
+
+static void rendezvous(void) {
+    PHASE_SCOPE(PHASE_RENDEZVOUS);
+    handshake_all(NULL, NULL);
+}
+
+static void timed(Phase phase, void (*step)(void)) {
+    PHASE_SCOPE(phase);
+    step();
+}
+
+// Code goes first, since nmethods point into the arenas of their classes.
+static void purge_unlinked(void) {
+    PHASE_SCOPE(PHASE_PURGE);
+    timed(PHASE_PURGE_CODE_ROOTS, code_cache_purge);
+    timed(PHASE_PURGE_CLDG, unloading_purge);
+    timed(PHASE_PURGE_EXCEPTION_CACHES, code_cache_purge_exception_caches);
+}
+
+void gc_host_unload_classes(void) {
+    unlink_stale();
+    rendezvous();
+    purge_unlinked();
+    if (unloading_has_deferred()) safepoint_cleanup_wanted();
+}
