@@ -1,2 +1,17 @@
 vm_sources += files(
+  'crash.c',
+  'invocation.c',
+  'jni_arrays.c',
+  'jni_calls.c',
+  'jni_classes.c',
+  'jni_exceptions.c',
+  'jni_fields.c',
+  'jni_references.c',
+  'jni_strings.c',
+  'libraries.c',
+  'native_call.c',
+  'native_method.c',
+  'native_support.c',
+  'old_verifier.c',
+  'signals.c',
 )

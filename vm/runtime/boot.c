@@ -146,5 +146,6 @@ void vm_destroy(JavaThread *thread) {
 void vm_exit(int status) {
     if (current_mutator && u32_load(&current_mutator->state) == MUTATOR_RUNNING) mutator_block(current_mutator);
     finish();
+    if (options.exit_hook) options.exit_hook(status);
     exit(status);
 }

@@ -54,6 +54,7 @@
         OFFSET(Throwable, cause) OFFSET(Throwable, stackTrace) \
         METHOD(Throwable, fillInStackTrace, "fillInStackTrace", "()Ljava/lang/Throwable;") \
         METHOD(Throwable, getStackTrace, "getOurStackTrace", "()[Ljava/lang/StackTraceElement;") \
+        METHOD(Throwable, printStackTrace, "printStackTrace", "()V") \
     CLASS(OutOfMemoryError, "java/lang/OutOfMemoryError") \
     CLASS(StackOverflowError, "java/lang/StackOverflowError") \
     CLASS(StackTraceElement, "java/lang/StackTraceElement") \
@@ -65,6 +66,11 @@
         OFFSET(SoftReference, clock) \
     CLASS(Finalizer, "java/lang/ref/Finalizer") \
         METHOD(Finalizer, register, "register", "(Ljava/lang/Object;)V") \
+    CLASS(Buffer, "java/nio/Buffer") \
+        OFFSET(Buffer, address) OFFSET(Buffer, capacity) \
+    CLASS(DirectBuffer, "sun/nio/ch/DirectBuffer") \
+    CLASS(DirectByteBuffer, "java/nio/DirectByteBuffer") \
+        METHOD(DirectByteBuffer, new_wrapping, "<init>", "(JI)V") \
     CLASS(Boolean, "java/lang/Boolean") CLASS(Character, "java/lang/Character") \
     CLASS(Float, "java/lang/Float") CLASS(Double, "java/lang/Double") \
     CLASS(Byte, "java/lang/Byte") CLASS(Short, "java/lang/Short") \

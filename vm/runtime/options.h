@@ -48,7 +48,8 @@ typedef struct {
     const char *print_ir;        // The same.
     bool print_compilation, print_assembly, print_code_cache, write_perf_map;
 
-    const char *error_file; // Where a crash report goes, or NULL.
+    const char *error_file;        // Where a crash report goes, or NULL.
+    void (*exit_hook)(int status); // From a program that embeds the VM, or NULL. Called just before exit.
 
     // What follows matters only while the rest is worked out.
     size_t memory_bytes, max_direct_memory_bytes, async_log_buffer_bytes;

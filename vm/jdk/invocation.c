@@ -1,0 +1,182 @@
+// The invocation API: creating the one VM of a process, and letting native threads in and out.
+#include "logging/config.h"
+#include "vm/jdk/crash.h"
+#include "vm/jdk/jni_table.h"
+#include "vm/jdk/signals.h"
+#include "vm/runtime/boot.h"
+#include "vm/runtime/host.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/threads.h"
+
+#include <string.h>
+#include <unistd.h>
+
+typedef enum { VM_ABSENT, VM_STARTING, VM_RUNNING, VM_GONE } VmState;
+
+// The start of JDK1_1InitArgs, through which libjli still asks how large the main thread's stack should be.
+typedef struct {
+    jint version;
+    char **properties;
+    jint check_source, native_stack_bytes, java_stack_bytes;
+} AncientInitArgs;
+
+static AtomicU32 vm_state;
+static JniTable jni_table;
+static JavaVM the_vm;
+
+bool jni_version_is_supported(jint version) {
+    static const jint VERSIONS[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
+                                    JNI_VERSION_1_8, JNI_VERSION_9,   JNI_VERSION_10};
+    for (size_t i = 0; i < COUNT_OF(VERSIONS); i++)
+        if (version == VERSIONS[i]) return true;
+    return false;
+}
+
+void host_thread_created(JavaThread *thread) { thread->jni_functions = &jni_table; }
+
+static jint get_env(JavaVM *vm, void **env, jint version) {
+    *env = NULL;
+    if (!current_thread() || u32_load_acquire(&vm_state) == VM_GONE) return JNI_EDETACHED;
+    if (!jni_version_is_supported(version)) return JNI_EVERSION;
+    *env = thread_env(current_thread());
+    return JNI_OK;
+}
+
+static bool adopt(JavaThread *thread, const JavaVMAttachArgs *arguments, bool is_daemon) {
+    HANDLE_SCOPE(thread);
+    bool has_arguments = arguments && jni_version_is_supported(arguments->version);
+    Handle group = handle_from_jni(thread, has_arguments ? arguments->group : NULL);
+    thread_adopt(thread, has_arguments ? arguments->name : NULL, group, is_daemon);
+    return ref_is_null(take_exception(thread));
+}
+
+static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon) {
+    if (u32_load_acquire(&vm_state) == VM_GONE) return JNI_ERR;
+    JavaThread *thread = current_thread();
+    if (!thread) {
+        thread = thread_attach_bare();
+        if (!thread) return JNI_ENOMEM;
+        if (!adopt(thread, arguments, is_daemon)) {
+            thread_detach_bare(thread);
+            return JNI_ERR;
+        }
+        mutator_block(thread_mutator(thread));
+    }
+    *env = thread_env(thread);
+    return JNI_OK;
+}
+
+static jint attach_user_thread(JavaVM *vm, void **env, void *arguments) { return attach(env, arguments, false); }
+static jint attach_daemon(JavaVM *vm, void **env, void *arguments) { return attach(env, arguments, true); }
+
+static jint detach(JavaVM *vm) {
+    JavaThread *thread = current_thread();
+    if (!thread) return JNI_OK;
+    if (thread->top_frame) return JNI_ERR;
+    local_frame_close(&(LocalFrame){0});
+    mutator_unblock(thread_mutator(thread));
+    thread_end(thread);
+    return JNI_OK;
+}
+
+static jint destroy(JavaVM *vm) {
+    void *env = NULL;
+    jint status = attach(&env, &(JavaVMAttachArgs){.version = JNI_VERSION_1_2, .name = "DestroyJavaVM"}, false);
+    if (status != JNI_OK) return status;
+    JavaThread *thread = env_thread(env);
+    if (thread->top_frame) return JNI_ERR;
+    mutator_unblock(thread_mutator(thread));
+    vm_destroy(thread);
+    u32_store_release(&vm_state, VM_GONE);
+    return JNI_OK;
+}
+
+static const struct JNIInvokeInterface_ INVOCATION_TABLE = {
+    .DestroyJavaVM = destroy,
+    .AttachCurrentThread = attach_user_thread,
+    .DetachCurrentThread = detach,
+    .GetEnv = get_env,
+    .AttachCurrentThreadAsDaemon = attach_daemon,
+};
+
+static jint get_version(JNIEnv *env) { return JNI_VERSION_10; }
+
+static jint get_java_vm(JNIEnv *env, JavaVM **vm) {
+    *vm = &the_vm;
+    return JNI_OK;
+}
+
+static void fill_tables(void) {
+    the_vm = &INVOCATION_TABLE;
+    jni_table.GetVersion = get_version;
+    jni_table.GetJavaVM = get_java_vm;
+    jni_install_arrays(&jni_table);
+    jni_install_calls(&jni_table);
+    jni_install_classes(&jni_table);
+    jni_install_exceptions(&jni_table);
+    jni_install_fields(&jni_table);
+    jni_install_natives(&jni_table);
+    jni_install_references(&jni_table);
+    jni_install_strings(&jni_table);
+}
+
+// The options "exit", "abort" and "vfprintf" bring a function with them. Only the first has a use here.
+static OptionsVerdict read_options(const JavaVMInitArgs *arguments) {
+    VECTOR(const char *) texts = {0};
+    for (jint i = 0; i < arguments->nOptions; i++) {
+        const char *text = arguments->options[i].optionString;
+        if (strcmp(text, "exit") == 0)
+            options.exit_hook = arguments->options[i].extraInfo;
+        else if (strcmp(text, "abort") != 0 && strcmp(text, "vfprintf") != 0)
+            VECTOR_PUSH(&texts, text);
+    }
+    OptionsVerdict verdict = options_parse(texts.items, texts.count, arguments->ignoreUnrecognized);
+    VECTOR_FREE(&texts);
+    return verdict;
+}
+
+static _Noreturn void exit_without_vm(int status) {
+    log_flush();
+    fflush(NULL);
+    _exit(status);
+}
+
+EXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *untyped_arguments) {
+    const JavaVMInitArgs *arguments = untyped_arguments;
+    if (arguments->version == JNI_VERSION_1_1 || !jni_version_is_supported(arguments->version)) return JNI_EVERSION;
+    VmState state = u32_cas_acq_rel(&vm_state, VM_ABSENT, VM_STARTING);
+    if (state != VM_ABSENT) return state == VM_GONE ? JNI_ERR : JNI_EEXIST;
+
+    switch (read_options(arguments)) {
+    case OPTIONS_ACCEPTED: break;
+    case OPTIONS_ANSWERED: exit_without_vm(0);
+    case OPTIONS_IMPOSSIBLE: exit_without_vm(1);
+    case OPTIONS_MALFORMED: u32_store_release(&vm_state, VM_GONE); return JNI_EINVAL;
+    }
+    fill_tables();
+    crash_handlers_install();
+    signals_initialize();
+    JavaThread *thread = vm_boot();
+    if (!thread) exit_without_vm(1);
+    mutator_block(thread_mutator(thread));
+    u32_store_release(&vm_state, VM_RUNNING);
+    *vm = &the_vm;
+    *env = thread_env(thread);
+    return JNI_OK;
+}
+
+EXPORT jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize room, jsize *count) {
+    bool is_running = u32_load_acquire(&vm_state) == VM_RUNNING;
+    if (count) *count = is_running;
+    if (is_running && room > 0) vms[0] = &the_vm;
+    return JNI_OK;
+}
+
+EXPORT jint JNI_GetDefaultJavaVMInitArgs(void *untyped_arguments) {
+    AncientInitArgs *arguments = untyped_arguments;
+    if (arguments->version != JNI_VERSION_1_1)
+        return jni_version_is_supported(arguments->version) ? JNI_OK : JNI_EVERSION;
+    arguments->version = JNI_VERSION_1_2;
+    arguments->java_stack_bytes = (jint)options.thread_stack_bytes;
+    return JNI_EVERSION;
+}

@@ -1,0 +1,60 @@
+// JNI: throwing and catching.
+#include "support/text.h"
+#include "vm/jdk/jni_table.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/object.h"
+#include "vm/runtime/strings.h"
+
+#include <stdio.h>
+
+static jint throw_object(JNIEnv *env, jthrowable exception) {
+    VM_ENTRY(env);
+    set_exception(thread, from_jni(exception));
+    return has_exception(thread) ? JNI_OK : JNI_ERR;
+}
+
+static jint throw_with_message(JNIEnv *env, jclass mirror, const char *message) {
+    VM_ENTRY(env);
+    take_exception(thread);
+    throw_instance_of(thread, class_from_jni(mirror), message);
+    return JNI_OK;
+}
+
+static jthrowable exception_occurred(JNIEnv *env) {
+    VM_ENTRY(env);
+    return local_new(thread, pending_exception(thread));
+}
+
+static jboolean exception_check(JNIEnv *env) {
+    VM_ENTRY(env);
+    return has_exception(thread);
+}
+
+static void exception_clear(JNIEnv *env) {
+    VM_ENTRY(env);
+    take_exception(thread);
+}
+
+static void exception_describe(JNIEnv *env) {
+    VM_ENTRY(env);
+    if (!has_exception(thread)) return;
+    HANDLE_SCOPE(thread);
+    Handle exception = handle_new(thread, take_exception(thread));
+    SCOPED_TEXT(name);
+    string_print(&name, get_ref(thread_object(thread), known.Thread_name));
+    fprintf(stderr, "Exception in thread \"%s\" ", text_chars(&name));
+    CALL_VIRTUAL(thread, known.Throwable_printStackTrace, handle_value(exception));
+    if (!ref_is_null(take_exception(thread))) exception_print(deref(exception));
+}
+
+static void fatal_error(JNIEnv *env, const char *message) { FATAL("native code called FatalError: %s", message); }
+
+void jni_install_exceptions(JniTable *table) {
+    table->Throw = throw_object;
+    table->ThrowNew = throw_with_message;
+    table->ExceptionOccurred = exception_occurred;
+    table->ExceptionCheck = exception_check;
+    table->ExceptionClear = exception_clear;
+    table->ExceptionDescribe = exception_describe;
+    table->FatalError = fatal_error;
+}

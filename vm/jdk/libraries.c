@@ -1,0 +1,54 @@
+#include "vm/jdk/libraries.h"
+
+#include "vm/jdk/jni_table.h"
+#include "vm/runtime/host.h"
+#include "vm/runtime/options.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static void *libjava;
+
+static void *open_jdk_library(JavaThread *thread, const char *library) {
+    SCOPED_TEXT(path);
+    text_printf(&path, "%s/lib/lib%s.so", options.java_home, library);
+    BLOCKED_SCOPE(thread_mutator(thread));
+    return dlopen(path.chars, RTLD_LAZY);
+}
+
+static void *find_symbol(JavaThread *thread, void *library, const char *name) {
+    BLOCKED_SCOPE(thread_mutator(thread));
+    return dlsym(library, name);
+}
+
+void host_open_class_library(JavaThread *thread) {
+    libjava = open_jdk_library(thread, "java");
+    if (libjava) return;
+    dprintf(STDOUT_FILENO, "Error occurred during initialization of VM\nUnable to load native library: %s\n",
+            dlerror());
+    _exit(1);
+}
+
+void *libjava_find(JavaThread *thread, const char *function) { return find_symbol(thread, libjava, function); }
+
+void *jdk_library_find(JavaThread *thread, const char *library, const char *function) {
+    void *handle = open_jdk_library(thread, library);
+    void *address = handle ? find_symbol(thread, handle, function) : NULL;
+    if (!address) throw_new(thread, "UnsatisfiedLinkError", "%s", dlerror());
+    return address;
+}
+
+EXPORT void *JVM_LoadLibrary(const char *path, jboolean throws) {
+    void *library = dlopen(path, RTLD_LAZY);
+    if (library || !throws) return library;
+    SCOPED_TEXT(message);
+    text_printf(&message, "%s: %s", path, dlerror());
+    VM_ENTRY(thread_env(current_thread()));
+    throw_new(thread, "UnsatisfiedLinkError", "%s", message.chars);
+    return NULL;
+}
+
+EXPORT void JVM_UnloadLibrary(void *library) { dlclose(library); }
+EXPORT void *JVM_FindLibraryEntry(void *library, const char *name) { return dlsym(library, name); }
+EXPORT jboolean JVM_IsSupportedJNIVersion(jint version) { return jni_version_is_supported(version); }

@@ -1,0 +1,78 @@
+// Calling a native method: a builtin directly, and a JNI function with its thread blocked.
+#include "vm/jdk/jni_table.h"
+#include "vm/jdk/native_method.h"
+#include "vm/runtime/host.h"
+
+// System V returns this in rax and xmm0, so it holds the result of a function of any type.
+typedef struct {
+    uint64_t integer;
+    double floating;
+} ResultRegisters;
+
+// Integer and floating arguments fill their registers independently, and a function ignores those it does not need. So
+// this one type fits every function that takes nothing on the stack.
+typedef ResultRegisters RegisterFunction(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, double, double,
+                                         double, double, double, double, double, double);
+
+// A reference goes as the address of its slot in the frame, which is a root.
+static Value native_argument(Value *slot, BasicType type) {
+    if (type == TYPE_REFERENCE) return (Value){.bits = ref_is_null(value_ref(*slot)) ? 0 : (uintptr_t)slot};
+    return *slot;
+}
+
+static jvalue call_in_registers(JavaThread *thread, const Method *method, const NativeMethod *native,
+                                RegisterFunction *function, jobject target, Value *slot) {
+    uint64_t integers[INTEGER_ARGUMENT_REGISTERS] = {(uintptr_t)thread_env(thread), (uintptr_t)target};
+    double floats[FLOAT_ARGUMENT_REGISTERS] = {0};
+    uint64_t *next_integer = integers + 2;
+    double *next_float = floats;
+    for (unsigned i = 0; i < native->parameter_count; i++) {
+        BasicType type = native->parameter_types[i];
+        if (type_is_floating(type))
+            *next_float++ = slot->as_double;
+        else
+            *next_integer++ = native_argument(slot, type).bits;
+        slot += type_slot_count(type);
+    }
+    BLOCKED_SCOPE(thread_mutator(thread));
+    ResultRegisters result =
+        function(integers[0], integers[1], integers[2], integers[3], integers[4], integers[5], floats[0], floats[1],
+                 floats[2], floats[3], floats[4], floats[5], floats[6], floats[7]);
+    return type_is_floating(method->result_type) ? (jvalue){.d = result.floating}
+                                                 : (jvalue){.j = (jlong)result.integer};
+}
+
+static NOINLINE jvalue call_through_ffi(JavaThread *thread, const NativeMethod *native, void *function, jobject target,
+                                        Value *slot) {
+    JNIEnv *env = thread_env(thread);
+    Value values[native->parameter_count];
+    void *addresses[2 + native->parameter_count];
+    addresses[0] = &env;
+    addresses[1] = &target;
+    for (unsigned i = 0; i < native->parameter_count; i++) {
+        values[i] = native_argument(slot, native->parameter_types[i]);
+        addresses[2 + i] = &values[i];
+        slot += type_slot_count(native->parameter_types[i]);
+    }
+    BLOCKED_SCOPE(thread_mutator(thread));
+    jvalue result = {.j = 0};
+    ffi_call(native->interface, function, &result, addresses);
+    return result;
+}
+
+static NOINLINE Value call_jni(JavaThread *thread, Method *method, const NativeMethod *native, Value *arguments) {
+    void *function = pointer_load_acquire(&native->function);
+    if (UNLIKELY(!function)) function = native_method_link(thread, method);
+    if (UNLIKELY(!function)) return NO_VALUE;
+    jobject target = method_is_static(method) ? to_jni(thread, class_mirror(method->holder)) : (jobject)arguments++;
+    LOCAL_FRAME_SCOPE(thread);
+    jvalue result = native->interface ? call_through_ffi(thread, native, function, target, arguments)
+                                      : call_in_registers(thread, method, native, function, target, arguments);
+    return has_exception(thread) ? NO_VALUE : value_from_native(method->result_type, result);
+}
+
+Value host_call_native(JavaThread *thread, Method *method, Value *arguments) {
+    HANDLE_SCOPE(thread);
+    const NativeMethod *native = native_method_of(method);
+    return native->builtin ? native->builtin(thread, arguments) : call_jni(thread, method, native, arguments);
+}

@@ -1,0 +1,159 @@
+// Binding a native method to its function: by name, or by RegisterNatives.
+#include "vm/jdk/native_method.h"
+
+#include "classloading/cld.h"
+#include "classloading/lookup.h"
+#include "logging/log.h"
+#include "vm/jdk/jni_table.h"
+#include "vm/jdk/libraries.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/strings.h"
+
+#include <string.h>
+
+enum { LEADING_ARGUMENTS = 2 }; // The JNIEnv, and the receiver or the class.
+
+// Integers are already widened, and a result is narrowed afterwards, so all but floats can go as whole words.
+static ffi_type *ffi_type_of(BasicType type) {
+    return type == TYPE_FLOAT ? &ffi_type_float : type == TYPE_DOUBLE ? &ffi_type_double : &ffi_type_uint64;
+}
+
+static ffi_cif *describe_to_ffi(const Method *method, const NativeMethod *native) {
+    unsigned count = LEADING_ARGUMENTS + native->parameter_count;
+    ffi_type **types = cld_allocate(method->holder->cld, count * sizeof(ffi_type *));
+    for (unsigned i = 0; i < count; i++)
+        types[i] = ffi_type_of(i < LEADING_ARGUMENTS ? TYPE_REFERENCE : native->parameter_types[i - LEADING_ARGUMENTS]);
+    ffi_cif *interface = CLD_NEW(method->holder->cld, ffi_cif);
+    ffi_status status = ffi_prep_cif(interface, FFI_DEFAULT_ABI, count, ffi_type_of(method->result_type), types);
+    CHECK(status == FFI_OK, "libffi refuses the descriptor %s", method->descriptor->text);
+    return interface;
+}
+
+NativeMethod *native_method_prepare(Method *method) {
+    const char *descriptor = method->descriptor->text;
+    NativeMethod *native = cld_allocate(method->holder->cld, sizeof *native + descriptor_parameter_count(descriptor));
+    if (method->holder->cld == boot_cld) native->builtin = builtin_find(method);
+    unsigned float_count = 0;
+    for (DescribedType parameter = {0}; descriptor_next_parameter(descriptor, &parameter);) {
+        native->parameter_types[native->parameter_count++] = parameter.basic;
+        float_count += type_is_floating(parameter.basic);
+    }
+    unsigned integer_count = LEADING_ARGUMENTS + native->parameter_count - float_count;
+    if (!native->builtin && (integer_count > INTEGER_ARGUMENT_REGISTERS || float_count > FLOAT_ARGUMENT_REGISTERS))
+        native->interface = describe_to_ffi(method, native);
+    NativeMethod *earlier = pointer_cas_acq_rel(&method->prepared, NULL, native);
+    return earlier ? earlier : native;
+}
+
+// Modified UTF-8 spells each UTF-16 unit on its own, in at most three bytes.
+static unsigned take_utf16_unit(const char **at) {
+    unsigned unit = (uint8_t) * (*at)++;
+    if (unit < 0x80) return unit;
+    int continuations = unit < 0xe0 ? 1 : 2;
+    unit &= 0x3f >> continuations;
+    while (continuations--) unit = unit << 6 | (*(*at)++ & 0x3f);
+    return unit;
+}
+
+// The escapes of the JNI specification, "Resolving Native Method Names".
+static void append_mangled(Text *name, const char *text, const char *end) {
+    static const char ESCAPED[] = "_;[";
+    while (text < end) {
+        unsigned unit = take_utf16_unit(&text);
+        const char *escaped = unit && unit < 0x80 ? strchr(ESCAPED, (int)unit) : NULL;
+        if ((unit >= '0' && unit <= '9') || ((unit | 0x20) >= 'a' && (unit | 0x20) <= 'z'))
+            text_append(name, &(char){(char)unit}, 1);
+        else if (unit == '/')
+            text_append(name, "_", 1);
+        else if (escaped)
+            text_printf(name, "_%td", escaped - ESCAPED + 1);
+        else
+            text_printf(name, "_0%04x", unit);
+    }
+}
+
+static void append_short_name(Text *name, const Method *method) {
+    const Symbol *class_name = method->holder->name;
+    text_printf(name, "Java_");
+    append_mangled(name, class_name->text, class_name->text + class_name->length);
+    text_printf(name, "_");
+    append_mangled(name, method->name->text, method->name->text + method->name->length);
+}
+
+static void append_long_name(Text *name, const Method *method) {
+    append_short_name(name, method);
+    text_printf(name, "__");
+    append_mangled(name, method->descriptor->text + 1, descriptor_result(method->descriptor->text).text - 1);
+}
+
+// Asks the class library, which knows the libraries that each loader has loaded.
+static void *find_in_loader(JavaThread *thread, const Cld *cld, const char *name) {
+    if (has_exception(thread) || !KNOWN(thread, ClassLoader)) return NULL;
+    Ref string = string_from_text(thread, name);
+    if (ref_is_null(string)) return NULL;
+    Value address = CALL(thread, known.ClassLoader_findNative, ref_value(cld_loader(cld)), ref_value(string));
+    return has_exception(thread) ? NULL : (void *)address.bits;
+}
+
+static void *find_function(JavaThread *thread, const Method *method) {
+    SCOPED_TEXT(short_name);
+    SCOPED_TEXT(long_name);
+    append_short_name(&short_name, method);
+    append_long_name(&long_name, method);
+    const Cld *cld = method->holder->cld;
+    void *function = NULL;
+    if (cld == boot_cld) function = libjava_find(thread, short_name.chars);
+    if (cld == boot_cld && !function) function = libjava_find(thread, long_name.chars);
+    if (!function) function = find_in_loader(thread, cld, short_name.chars);
+    if (!function) function = find_in_loader(thread, cld, long_name.chars);
+    return function;
+}
+
+void *native_method_link(JavaThread *thread, Method *method) {
+    void *function = find_function(thread, method);
+    if (function) {
+        LOG_DEBUG(TAGS_JNI_RESOLVE, "[Dynamic-linking native method %s.%s ... JNI]", class_java_name(method->holder),
+                  method->name->text);
+        void *registered = pointer_cas_acq_rel(&native_method_of(method)->function, NULL, function);
+        return registered ? registered : function;
+    }
+    if (has_exception(thread)) return NULL;
+    SCOPED_TEXT(signature);
+    method_print(&signature, method);
+    throw_new(thread, "UnsatisfiedLinkError", "'%s'", signature.chars);
+    return NULL;
+}
+
+static bool register_one(JavaThread *thread, Class *class, const JNINativeMethod *entry) {
+    SCOPED_SYMBOL name = symbol_of(entry->name);
+    SCOPED_SYMBOL descriptor = symbol_of(entry->signature);
+    Method *method = class_find_method(class, name, descriptor);
+    if (!method || !method_is_native(method)) {
+        throw_new(thread, "NoSuchMethodError", "Method %s.%s%s %s", class_java_name(class), entry->name,
+                  entry->signature, method ? "is not declared as native" : "name or signature does not match");
+        return false;
+    }
+    LOG_DEBUG(TAGS_JNI_RESOLVE, "[Registering JNI native method %s.%s]", class_java_name(method->holder), entry->name);
+    pointer_store_release(&native_method_of(method)->function, entry->fnPtr);
+    return true;
+}
+
+static jint register_natives(JNIEnv *env, jclass mirror, const JNINativeMethod *entries, jint count) {
+    VM_ENTRY(env);
+    for (jint i = 0; i < count; i++)
+        if (!register_one(thread, class_from_jni(mirror), &entries[i])) return JNI_ERR;
+    return JNI_OK;
+}
+
+static jint unregister_natives(JNIEnv *env, jclass mirror) {
+    VM_ENTRY(env);
+    Class *class = class_from_jni(mirror);
+    for (Method *method = class->methods; method < class->methods + class->method_count; method++)
+        if (method_is_native(method)) pointer_store_release(&native_method_of(method)->function, NULL);
+    return JNI_OK;
+}
+
+void jni_install_natives(JniTable *table) {
+    table->RegisterNatives = register_natives;
+    table->UnregisterNatives = unregister_natives;
+}
