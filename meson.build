@@ -2,6 +2,7 @@ project(
   'rapidan',
   'c',
   version: '0.1.0',
+  license: 'MIT',
   meson_version: '>=0.61',
   default_options: ['c_std=gnu17', 'optimization=2', 'debug=true', 'warning_level=2', 'b_lundef=false'],
 )
@@ -36,14 +37,27 @@ subdir('classloading')
 subdir('codecache')
 subdir('vm')
 
-# These two lie side by side at the top of the build folder. The JDK's libraries find the first by its soname.
+# These two and programs/ lie side by side, at the top of the build folder and in `home_folder` once installed.
+# The JDK's libraries find the first by its soname.
+home_folder = 'lib/rapidan'
 libjvm = shared_library(
   'jvm',
   link_whole: [vm_library, codecache_library, classloading_library, gc_library, logging_library, support_library],
   link_args: '-Wl,--version-script=' + vm_exports,
   link_depends: vm_exports,
   dependencies: vm_dependencies,
+  install: true,
+  install_dir: home_folder,
 )
-rapidan = executable('rapidan', launcher_sources, link_with: support_library, dependencies: base)
+rapidan = executable(
+  'rapidan',
+  launcher_sources,
+  link_with: support_library,
+  dependencies: base,
+  install: true,
+  install_dir: home_folder,
+)
 
+subdir('programs')
+subdir('packaging')
 subdir('tests')

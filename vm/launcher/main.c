@@ -4,6 +4,7 @@
 #include "support/text.h"
 #include "support/vector.h"
 #include "vm/launcher/help.h"
+#include "vm/launcher/programs.h"
 #include "vm/runtime/jdk_home.h"
 
 #include <dlfcn.h>
@@ -56,6 +57,8 @@ static bool takes_value(const char *option) {
 typedef struct {
     const char *chosen_jdk;
     FILE *help_stream; // NULL unless help is asked for.
+    bool lists_programs;
+    int run_position; // Of --run among the arguments, or 0.
 } OwnOptions;
 
 // Finds what must be known before libjli is loaded, among the options that come before the program.
@@ -71,8 +74,10 @@ static OwnOptions read_own_options(int count, char **arguments) {
         if (after_prefix(option, "--jdk=")) own.chosen_jdk = after_prefix(option, "--jdk=");
         if (is_one_of(option, HELP_ON_STDOUT)) own.help_stream = stdout;
         if (is_one_of(option, HELP_ON_STDERR)) own.help_stream = stderr;
+        if (strcmp(option, "--list") == 0) own.lists_programs = true;
+        if (strcmp(option, "--run") == 0) own.run_position = i;
         // An argument file may name the program, and then what follows is the program's.
-        if (option[0] == '@') break;
+        if (option[0] == '@' || own.run_position) break;
     }
     return own;
 }
@@ -120,8 +125,8 @@ static void name_our_vm(Arguments *arguments, char *option) {
     arguments->items[place] = option;
 }
 
-// The option that names the folder of this program. NULL if libjvm.so is not there.
-static char *our_vm_option(void) {
+// The folder of this program. NULL if libjvm.so is not there.
+static char *find_own_folder(void) {
     char *folder = realpath("/proc/self/exe", NULL);
     if (!folder) {
         perror("Error: rapidan cannot find itself through /proc/self/exe");
@@ -130,13 +135,31 @@ static char *our_vm_option(void) {
     *strrchr(folder, '/') = '\0';
     SCOPED_TEXT(library);
     text_printf(&library, "%s/libjvm.so", folder);
-    Text option = {0};
-    if (access(library.chars, R_OK) == 0)
-        text_printf(&option, "-XXaltjvm=%s", folder);
-    else
-        fprintf(stderr, "Error: %s is missing. It must stay beside the rapidan program.\n", library.chars);
+    if (access(library.chars, R_OK) == 0) return folder;
+    fprintf(stderr, "Error: %s is missing. It must stay beside the rapidan program.\n", library.chars);
     free(folder);
-    return option.chars;
+    return NULL;
+}
+
+// Puts a class path in place of --run. The program's own options go first, so that the user's win.
+static bool spell_out_run(const char *folder, int run_position, int *count, char ***arguments) {
+    char **given = *arguments;
+    if (run_position + 1 == *count) {
+        fputs("Error: --run needs the name of a bundled program. See rapidan --list.\n", stderr);
+        return false;
+    }
+    Program program;
+    if (!programs_find(folder, given[run_position + 1], &program)) return false;
+    static Arguments spelled;
+    VECTOR_PUSH(&spelled, given[0]);
+    for (char *option; (option = strtok_r(program.options, " ", &program.options));) VECTOR_PUSH(&spelled, option);
+    for (int i = 1; i < *count; i++) {
+        if (i == run_position) VECTOR_PUSH(&spelled, "-cp");
+        VECTOR_PUSH(&spelled, i == run_position ? program.class_path : given[i]);
+    }
+    *count = (int)spelled.count;
+    *arguments = spelled.items;
+    return true;
 }
 
 int main(int count, char **arguments) {
@@ -145,16 +168,22 @@ int main(int count, char **arguments) {
         help_print(own.help_stream ? own.help_stream : stderr);
         return own.help_stream ? 0 : 1;
     }
+    static char *folder; // Needed until the process ends.
+    if (!(folder = find_own_folder())) return 1;
+    if (own.lists_programs) return programs_list(folder, stdout) ? 0 : 1;
+    if (own.run_position && !spell_out_run(folder, own.run_position, &count, &arguments)) return 1;
+
     char *home = jdk_home_find(own.chosen_jdk);
     Jli jli;
     bool has_jli = home && open_jli(home, &jli);
     free(home);
-    char *vm_option = has_jli ? our_vm_option() : NULL;
-    if (!vm_option) return 1;
+    if (!has_jli) return 1;
 
     static Arguments expanded; // libjli keeps pointers into it.
     expand_arguments(&jli, count, arguments, &expanded);
-    name_our_vm(&expanded, vm_option);
+    Text vm_option = {0};
+    text_printf(&vm_option, "-XXaltjvm=%s", folder);
+    name_our_vm(&expanded, vm_option.chars);
     VECTOR_PUSH(&expanded, NULL);
     return jli.launch((int)expanded.count - 1, expanded.items, 0, NULL, 0, NULL, RAPIDAN_VERSION, "0.0", "rapidan",
                       "rapidan", false, true, false, 0);

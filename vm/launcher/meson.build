@@ -1,4 +1,5 @@
 launcher_sources = files(
   'help.c',
   'main.c',
+  'programs.c',
 ) + files('../runtime/jdk_home.c')

@@ -14,7 +14,7 @@ public class FilesAndStreams {
         System.out.println(Files.readAllLines(file) + " " + Files.size(file) + " " + List.of(folder.toFile().list()));
         Show.value("missing", () -> new FileInputStream("missing"));
         Show.value("missing, by NIO", () -> Files.readString(Path.of("missing")));
-        Show.effect("not empty", () -> Files.delete(folder));
+        Show.failure("not empty", () -> Files.delete(folder));
         try (RandomAccessFile random = new RandomAccessFile("data", "rw")) {
             random.setLength(8192);
             random.getChannel().map(FileChannel.MapMode.READ_WRITE, 4096, 16).putLong(1, 0x0102030405060708L);

@@ -1,0 +1,26 @@
+# `rapidan --list` shows them in this order.
+bundled_programs = files(
+  'Tour.java',
+  'Allocation.java',
+  'MutatingGraph.java',
+  'WeakReferences.java',
+  'Plugins.java',
+  'Dependency.java',
+  'LoaderLeak.java',
+  'HotConstants.java',
+  'Philosophers.java',
+  'OutOfMemory.java',
+)
+program_library = files('lib/PrivateLoader.java')
+
+custom_target(
+  'programs',
+  input: bundled_programs,
+  depend_files: program_library,
+  output: ['index', 'classes'],
+  command: [find_program('bundle.py'), jdk_home / 'bin/javac', '@OUTPUT@', '@INPUT@'],
+  install: true,
+  install_dir: home_folder / 'programs',
+)
+install_data(bundled_programs, install_dir: get_option('datadir') / 'doc/rapidan/programs')
+install_data(program_library, install_dir: get_option('datadir') / 'doc/rapidan/programs/lib')
