@@ -13,3 +13,15 @@ Ref reflect_method(JavaThread *thread, Method *method); // A Method, or a Constr
 
 Field *reflected_field(Ref field);
 Method *reflected_method(Ref method_or_constructor);
+
+// The mirror of a type that a descriptor in `context` names. Loads it, and checks no access.
+Ref described_mirror(JavaThread *thread, Class *context, DescribedType type);
+
+// A final field that not even setAccessible() lets a program change.
+static inline bool field_is_trusted_final(const Field *field) {
+    return field->access & ACC_FINAL &&
+           (field_is_static(field) || field->holder->is_hidden || field->holder->is_record);
+}
+
+// Initializes the class and makes an instance with no constructor run; or throws the exception that reflection would.
+Ref instantiate(JavaThread *thread, Class *class);

@@ -11,6 +11,7 @@
     X(LINK_TO_STATIC,    "java/lang/invoke/MethodHandle", "linkToStatic", NULL) \
     X(LINK_TO_SPECIAL,   "java/lang/invoke/MethodHandle", "linkToSpecial", NULL) \
     X(LINK_TO_INTERFACE, "java/lang/invoke/MethodHandle", "linkToInterface", NULL) \
+    X(EXECUTE_PRIVILEGED, "java/security/AccessController", "executePrivileged", NULL) \
     X(REACHABILITY_FENCE, "java/lang/ref/Reference", "reachabilityFence", NULL)
 // clang-format on
 

@@ -24,6 +24,10 @@
         OFFSET(ClassLoader, unnamedModule) OFFSET(ClassLoader, parallelLockMap) OFFSET(ClassLoader, scl) \
         METHOD(ClassLoader, loadClass, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;") \
         METHOD(ClassLoader, findNative, "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/String;)J") \
+    CLASS(Directives, "java/lang/AssertionStatusDirectives") \
+        OFFSET(Directives, classes) OFFSET(Directives, classEnabled) OFFSET(Directives, packages) \
+        OFFSET(Directives, packageEnabled) OFFSET(Directives, deflt) \
+    CLASS(PlatformClassLoader, "jdk/internal/loader/ClassLoaders$PlatformClassLoader") \
     CLASS(BuiltinClassLoader, "jdk/internal/loader/BuiltinClassLoader") \
     CLASS(DelegatingClassLoader, "jdk/internal/reflect/DelegatingClassLoader") \
     CLASS(NativeLibraries, "jdk/internal/loader/NativeLibraries") \
@@ -75,8 +79,38 @@
     CLASS(Float, "java/lang/Float") CLASS(Double, "java/lang/Double") \
     CLASS(Byte, "java/lang/Byte") CLASS(Short, "java/lang/Short") \
     CLASS(Integer, "java/lang/Integer") CLASS(Long, "java/lang/Long") \
+    EACH_KNOWN_OF_STACKS(CLASS, OFFSET, METHOD) \
+    EACH_KNOWN_OF_MANAGEMENT(CLASS, OFFSET, METHOD) \
     EACH_KNOWN_OF_REFLECTION(CLASS, OFFSET, METHOD) \
     EACH_KNOWN_OF_METHOD_HANDLES(CLASS, OFFSET, METHOD)
+
+#define EACH_KNOWN_OF_STACKS(CLASS, OFFSET, METHOD) \
+    CLASS(StackWalker, "java/lang/StackWalker") \
+    CLASS(AbstractStackWalker, "java/lang/StackStreamFactory$AbstractStackWalker") \
+        METHOD(AbstractStackWalker, doStackWalk, "doStackWalk", "(JIIII)Ljava/lang/Object;") \
+    CLASS(StackFrameInfo, "java/lang/StackFrameInfo") \
+        OFFSET(StackFrameInfo, memberName) OFFSET(StackFrameInfo, bci) \
+    CLASS(ProtectionDomain, "java/security/ProtectionDomain") \
+    CLASS(AccessControlContext, "java/security/AccessControlContext") \
+        OFFSET(AccessControlContext, context) OFFSET(AccessControlContext, privilegedContext) \
+        OFFSET(AccessControlContext, isPrivileged) OFFSET(AccessControlContext, isAuthorized) \
+    CLASS(Synchronizer, "java/util/concurrent/locks/AbstractOwnableSynchronizer") \
+        OFFSET(Synchronizer, exclusiveOwnerThread)
+
+#define EACH_KNOWN_OF_MANAGEMENT(CLASS, OFFSET, METHOD) \
+    CLASS(MemoryUsage, "java/lang/management/MemoryUsage") \
+        METHOD(MemoryUsage, new, "<init>", "(JJJJ)V") \
+    CLASS(MemoryPoolMXBean, "java/lang/management/MemoryPoolMXBean") \
+    CLASS(MemoryManagerMXBean, "java/lang/management/MemoryManagerMXBean") \
+    CLASS(ThreadInfo, "java/lang/management/ThreadInfo") \
+        METHOD(ThreadInfo, new, "<init>", "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ" \
+               "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V") \
+    CLASS(BeanFactory, "sun/management/ManagementFactoryHelper") \
+        METHOD(BeanFactory, pool, "createMemoryPool", NULL) \
+        METHOD(BeanFactory, manager, "createMemoryManager", NULL) \
+        METHOD(BeanFactory, collector, "createGarbageCollector", NULL) \
+    CLASS(ExtendedCollector, "com/sun/management/internal/GarbageCollectorExtImpl") \
+        METHOD(ExtendedCollector, create, "createGarbageCollector", NULL)
 
 #define EACH_KNOWN_OF_REFLECTION(CLASS, OFFSET, METHOD) \
     CLASS(Field, "java/lang/reflect/Field") \
@@ -87,6 +121,18 @@
         OFFSET(Method, parameterTypes) OFFSET(Method, exceptionTypes) OFFSET(Method, modifiers) \
         OFFSET(Method, signature) OFFSET(Method, annotations) OFFSET(Method, parameterAnnotations) \
         OFFSET(Method, annotationDefault) \
+        METHOD(Method, invoke, "invoke", NULL) \
+    CLASS(MethodAccessorImpl, "jdk/internal/reflect/MethodAccessorImpl") \
+    CLASS(InvocationTargetException, "java/lang/reflect/InvocationTargetException") \
+        METHOD(InvocationTargetException, new, "<init>", "(Ljava/lang/Throwable;)V") \
+    CLASS(Parameter, "java/lang/reflect/Parameter") \
+        OFFSET(Parameter, name) OFFSET(Parameter, modifiers) OFFSET(Parameter, executable) OFFSET(Parameter, index) \
+    CLASS(RecordComponent, "java/lang/reflect/RecordComponent") \
+        OFFSET(RecordComponent, clazz) OFFSET(RecordComponent, name) OFFSET(RecordComponent, type) \
+        OFFSET(RecordComponent, accessor) OFFSET(RecordComponent, signature) OFFSET(RecordComponent, annotations) \
+        OFFSET(RecordComponent, typeAnnotations) \
+    CLASS(ConstantPool, "jdk/internal/reflect/ConstantPool") \
+        OFFSET(ConstantPool, constantPoolOop) \
     CLASS(Constructor, "java/lang/reflect/Constructor") \
         OFFSET(Constructor, clazz) OFFSET(Constructor, slot) OFFSET(Constructor, parameterTypes) \
         OFFSET(Constructor, exceptionTypes) OFFSET(Constructor, modifiers) OFFSET(Constructor, signature) \

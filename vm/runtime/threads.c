@@ -237,12 +237,15 @@ bool thread_inspect(JavaThread *thread, Handle object, void (*action)(JavaThread
     return inspection.was_run;
 }
 
+void threads_push_handles(JavaThread *thread) {
+    LOCKED_SCOPE(&threads_lock);
+    for (JavaThread *each = first_thread; each; each = each->next) handle_new(thread, gc_load(each->shared_object));
+}
+
 Ref threads_all(JavaThread *thread) {
     HANDLE_SCOPE(thread);
     Root *objects = thread->handles_top;
-    lock_acquire(&threads_lock);
-    for (JavaThread *each = first_thread; each; each = each->next) handle_new(thread, gc_load(each->shared_object));
-    lock_release(&threads_lock);
+    threads_push_handles(thread);
     int32_t count = (int32_t)(thread->handles_top - objects);
     Ref array = array_new_of(thread, known.Thread, count);
     for (int32_t i = 0; i < count && !ref_is_null(array); i++) array_set(array, i, root_get(objects[i]));

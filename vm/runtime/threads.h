@@ -24,6 +24,7 @@ bool thread_inspect(JavaThread *thread, Handle object, void (*action)(JavaThread
                     void *context);
 // A Thread[] of those that are alive.
 Ref threads_all(JavaThread *thread);
+void threads_push_handles(JavaThread *thread); // The same, each in a new handle. Reaches no safepoint.
 // Wakes it from sleep, wait or park. Java has already set the flag.
 void thread_interrupt(Ref object);
 

@@ -1,0 +1,23 @@
+// The tables of builtin natives, one for each subject.
+//
+// Invariant: a builtin is named by its class and method alone, since no native of these classes is overloaded. A table
+// ends with an empty row.
+#pragma once
+
+#include "vm/jdk/entry.h"
+
+typedef struct {
+    const char *class_name, *name;
+    Builtin *function;
+} BuiltinRow;
+
+EXTERN const BuiltinRow array_builtins[], caller_builtins[], class_builtins[], method_handle_builtins[],
+    number_builtins[], object_builtins[], perf_builtins[], reference_builtins[], system_builtins[], thread_builtins[],
+    unsafe_access_builtins[], unsafe_class_builtins[], unsafe_memory_builtins[];
+
+#define UNSAFE "jdk/internal/misc/Unsafe"
+
+Value builtin_nothing(JavaThread *thread, Value *arguments);
+static inline Class *argument_class(Value argument) { return mirror_class(value_ref(argument)); }
+// Throws NullPointerException if it is null.
+MUST_USE bool argument_is_present(JavaThread *thread, Value argument);

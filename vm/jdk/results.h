@@ -1,0 +1,41 @@
+// Building the objects and arrays that natives return.
+//
+// Invariant: a part is made before the object that takes it is read from its handle. These helpers take the part as
+// their only Ref, so a call is right in whatever order C evaluates its arguments. Each does nothing, and returns false
+// or null, if making the part has thrown.
+#pragma once
+
+#include "vm/jdk/entry.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/object.h"
+
+// An instance with no constructor run, of a class from KNOWN(), which may have failed.
+static inline Handle result_new(JavaThread *thread, Class *class) {
+    return handle_new(thread, class ? object_new(thread, class) : NULL_REF);
+}
+
+static inline bool result_set(JavaThread *thread, Handle object, size_t offset, Ref part) {
+    if (has_exception(thread)) return false;
+    set_ref(deref(object), offset, part);
+    return true;
+}
+
+// An array of unknown length is gathered on the handle stack:
+//
+//     HandleMark list = handle_mark(thread);
+//     for (...) if (!list_add(thread, part)) return NULL_REF;
+//     return list_to_array(list, component);
+//
+// Whatever makes a part must release the handles that it uses.
+static inline bool list_add(JavaThread *thread, Ref part) {
+    handle_new(thread, part);
+    return !has_exception(thread);
+}
+static inline size_t list_length(HandleMark list) { return (size_t)(list.thread->handles_top - list.top); }
+// Releases the list's handles. `component` may come from KNOWN().
+Ref list_to_array(HandleMark list, Class *component);
+
+// These give null for what is absent.
+static inline Ref mirror_or_null(const Class *class) { return class ? class_mirror(class) : NULL_REF; }
+Ref string_or_null(JavaThread *thread, const Symbol *symbol); // Not interned.
+Ref bytes_or_null(JavaThread *thread, Bytes bytes);
