@@ -13,6 +13,7 @@
 enum {
     FRAME_UNWINDING = 1, // An exception has made its operands void.
     FRAME_REPLACED = 2,  // Compiled code has taken over its locals and its lock: walks and the collector skip it.
+    FRAME_REBUILT = 4,   // Deoptimization has made it, and the interpreter has yet to go on from it.
 };
 
 struct Frame {
@@ -26,8 +27,9 @@ struct Frame {
     };
     Cell *return_pc; // Where the interpreter goes on when the method returns.
     Root lock;       // Set only if the method is synchronized.
-    uint32_t flags;
-    uint32_t loop_count; // Back edges that this call has taken, roughly.
+    uint16_t flags;
+    uint16_t resume_depth; // The operands that it has, when it has just been rebuilt.
+    uint32_t loop_count;   // Back edges that this call has taken.
 };
 
 enum {

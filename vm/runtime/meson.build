@@ -34,3 +34,16 @@ vm_sources += files(
   'options.c',
   'properties.c',
 )
+
+vm_sources += files(
+  'call.c',
+  'prepared.c',
+  'profile.c',
+  'resolution/classes.c',
+  'resolution/dynamic.c',
+  'resolution/entry.c',
+  'resolution/instructions.c',
+  'resolution/members.c',
+  'resolution/stand_ins.c',
+  'stack_walk.c',
+)

@@ -30,6 +30,11 @@ typedef struct {
 
 static inline SwitchCase *switch_cases(Cell *instruction) { return (SwitchCase *)&instruction[SWITCH_CASES_CELL]; }
 
+// Each invokedynamic links on its own, so it keeps what it has resolved to: in the aligned word among its five cells.
+static inline AtomicPointer *dynamic_call_entry(Cell *instruction) {
+    return (AtomicPointer *)align_down((uintptr_t)&instruction[2], sizeof(AtomicPointer));
+}
+
 // NULL if the method has never run. It has code: a native method uses the field otherwise.
 static inline Cell *method_cells(const Method *method) { return pointer_load_acquire(&method->prepared); }
 Cell *method_prepare(Method *method); // The same, made if need be. Reaches no safepoint.

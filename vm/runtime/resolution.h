@@ -11,6 +11,7 @@
 #include "classloading/bytecodes.h"
 #include "classloading/class.h"
 #include "classloading/error.h"
+#include "vm/runtime/intrinsics.h"
 #include "vm/runtime/known.h"
 
 // Constants, by their index in the pool of `from`.
@@ -34,12 +35,19 @@ typedef enum {
     DISPATCH_ITABLE, // The same, in the row of method->holder.
 } Dispatch;
 
+// What the class library has linked an invokedynamic or a signature polymorphic call to.
+typedef struct {
+    Method *method;
+    Slot *appendix;
+} Adapter;
+
 typedef struct {
     Method *method; // Its descriptor, and not the instruction's, says what the arguments are.
     Dispatch dispatch;
-    Slot *appendix;        // If not NULL, what it holds is pushed as one more argument.
-    Class *named;          // The class in the reference. NULL for invokedynamic.
-    Class *receiver_bound; // If not NULL, the receiver must be tested against it: see throw_bad_receiver().
+    Slot *appendix;         // If not NULL, what it holds is pushed as one more argument.
+    Class *named;           // The class in the reference. NULL for invokedynamic.
+    Class *receiver_bound;  // If not NULL, the receiver must be tested against it: see throw_bad_receiver().
+    const Adapter *adapter; // Where `method` and `appendix` come from, or NULL.
 } LinkedCall;
 
 bool resolve_call_at(JavaThread *thread, Method *method, unsigned bci, LinkedCall *call);
@@ -68,6 +76,12 @@ Field *resolve_field(JavaThread *thread, Class *from, Class *named, Symbol *name
 // result is a stand-in: a native method with that intrinsic and the erased descriptor, which is never freed. Any other
 // signature polymorphic method is returned as it is declared.
 Method *resolve_method(JavaThread *thread, Class *from, Class *named, Symbol *name, Symbol *descriptor, Opcode opcode);
+
+static inline bool method_is_stand_in(const Method *method) {
+    return method->intrinsic >= INTRINSIC_INVOKE_BASIC && method->intrinsic <= INTRINSIC_LINK_TO_INTERFACE;
+}
+// The method that a stand-in passes these arguments on to. After linkTo* it takes all but the last.
+Method *stand_in_target(JavaThread *thread, const Method *stand_in, const Value *arguments);
 
 // A MethodType for a method descriptor of `from`. Null with an exception pending.
 Ref resolve_method_type(JavaThread *thread, Class *from, const Symbol *descriptor);

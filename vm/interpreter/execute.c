@@ -1,0 +1,185 @@
+// A threaded interpreter: each operation ends by jumping straight to the next. They are all in one function, so that
+// its state stays in registers, and are written in the .inc files beside this one.
+//
+// Invariant: `sp` points past the top operand, and a slot is always written whole. Before anything that can reach a
+// safepoint, an operation calls SAVE() and has changed no operand, so the frame matches the slot map of its bci.
+#include "vm/interpreter/execute.h"
+
+#include "vm/interpreter/hotness.h"
+#include "vm/interpreter/numbers.h"
+#include "vm/interpreter/quicken.h"
+#include "vm/interpreter/rare.h"
+#include "vm/runtime/compiler_host.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/host.h"
+#include "vm/runtime/loading.h"
+#include "vm/runtime/monitor.h"
+#include "vm/runtime/object.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/profile.h"
+#include "vm/runtime/resolution.h"
+
+#include <math.h>
+
+Cell return_to_c = {.operation = {DO_RETURN_TO_C}};
+
+// The label of an operation.
+#define ON(name) do_##name
+#define NEXT(length) goto *handlers[u16_load_acquire(&(pc += (length))->operation)]
+#define SAVE() (frame->pc = pc, thread->top_frame = frame)
+#define THROW(call)    \
+    do {               \
+        SAVE();        \
+        call;          \
+        goto throwing; \
+    } while (0)
+// Declares a reference that is not null.
+#define NON_NULL(name, value)    \
+    Ref name = value_ref(value); \
+    if (UNLIKELY(ref_is_null(name))) goto null_pointer
+
+// Counting makes threads share cache lines, so it is left out where no compiler would read the counts.
+ALWAYS_INLINE void count_for_compiler(AtomicU32 *count) {
+    if (options.use_compiler) u32_store(count, u32_load(count) + 1);
+}
+
+ALWAYS_INLINE void profile_class(const Frame *frame, const Cell *pc, Ref object) {
+    if (UNLIKELY(pc->index))
+        profile_record_class(frame->method, pc->index, ref_is_null(object) ? NO_CLASS_ID : object_class_id(object));
+}
+
+static void profile_receiver(const Frame *frame, const Cell *pc, Value receiver) {
+    if (!ref_is_null(value_ref(receiver))) profile_class(frame, pc, value_ref(receiver));
+}
+
+ALWAYS_INLINE bool poll_is_armed(JavaThread *thread) { return UNLIKELY(u32_load(&thread_mutator(thread)->poll)); }
+
+ALWAYS_INLINE const ItableRow *itable_row(const Class *class, const Class *interface) {
+    for (uint32_t i = 0; i < class->itable_length; i++)
+        if (class->itable[i].interface == interface) return &class->itable[i];
+    return NULL;
+}
+
+// NULL if the class does not implement the interface, or has no method to select.
+ALWAYS_INLINE Method *itable_lookup(const Class *class, const Method *resolved) {
+    const ItableRow *row = itable_row(class, resolved->holder);
+    return row ? row->methods[resolved->table_index] : NULL;
+}
+
+// Leaves `pc` for SAVE() to set, and the locals past the arguments as they are: no slot map names them yet.
+ALWAYS_INLINE Frame *frame_open(Frame *frame, Frame *caller, Method *method, Value *locals, Cell *return_pc) {
+    frame->caller = caller;
+    frame->method = method;
+    frame->locals = locals;
+    frame->return_pc = return_pc;
+    frame->flags = frame->resume_depth = frame->loop_count = 0;
+    return frame;
+}
+
+static void frame_lock(JavaThread *thread, Frame *frame) {
+    Ref object = method_is_static(frame->method) ? class_mirror(frame->method->holder) : value_ref(frame->locals[0]);
+    frame->lock = root_of(object);
+    monitor_enter(thread, object);
+}
+
+// False if the method has given up its own lock. Any pending exception is then replaced.
+static bool frame_unlock(JavaThread *thread, Frame *frame) {
+    if (monitor_try_exit(thread, root_get(frame->lock))) return true;
+    frame->flags |= FRAME_UNWINDING;
+    set_exception(thread, NULL_REF);
+    throw_illegal_monitor_state(thread);
+    return false;
+}
+
+static Value call_native(JavaThread *thread, Frame *caller, Method *method, Value *arguments) {
+    Frame *frame = frame_open((Frame *)(arguments + method->argument_slots), caller, method, arguments, NULL);
+    thread->top_frame = frame;
+    if (LIKELY(!(method->access & ACC_SYNCHRONIZED))) return host_call_native(thread, method, arguments);
+    frame_lock(thread, frame);
+    Value result = host_call_native(thread, method, arguments);
+    frame_unlock(thread, frame);
+    return result;
+}
+
+static void throw_abstract_method(JavaThread *thread, const Method *method) {
+    SCOPED_TEXT(name);
+    method_print(&name, method);
+    throw_new(thread, "AbstractMethodError", "'%s'", text_chars(&name));
+}
+
+// The table does not say which method the instruction named, and the error does.
+static void throw_unselectable(JavaThread *thread, const Frame *frame, const Class *receiver) {
+    LinkedCall call;
+    if (resolve_call_at(thread, frame->method, frame_bci(frame), &call)) select_method(thread, receiver, call.method);
+}
+
+static Value narrow(Value value, BasicType type) {
+    switch (type) {
+    case TYPE_BOOLEAN: return int_value(value.as_int & 1);
+    case TYPE_BYTE: return int_value((int8_t)value.as_int);
+    case TYPE_CHAR: return int_value((uint16_t)value.as_int);
+    case TYPE_SHORT: return int_value((int16_t)value.as_int);
+    default: return value;
+    }
+}
+
+static void store_field(Ref object, const Field *field, Value value) {
+    value_store(ref_data(object, field->offset), field->type, value);
+    if (field->access & ACC_VOLATILE) fence_full();
+}
+
+// A finalizer reads its object through a referent that only it reaches.
+static Ref load_referent(Ref reference) {
+    bool is_final = gc_shapes[object_class_id(reference)].kind >= SHAPE_FINAL_REFERENCE;
+    return gc_load_weak(ref_slot(reference, REFERENT_OFFSET), is_final ? WEAK_PHANTOM_KEEP_ALIVE : WEAK_KEEP_ALIVE);
+}
+
+// Returns the default, which is first, if no case has the key.
+ALWAYS_INLINE SwitchCase *search_cases(SwitchCase *cases, int32_t count, int32_t key) {
+    for (int32_t low = 1, high = count; low <= high;) {
+        int32_t middle = (low + high) / 2;
+        if (cases[middle].key == key) return &cases[middle];
+        if (cases[middle].key < key)
+            low = middle + 1;
+        else
+            high = middle - 1;
+    }
+    return cases;
+}
+
+// NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity): see the top of the file.
+Value execute(JavaThread *thread, Frame *base, Method *callee, Value *arguments) {
+    static const void *const handlers[OPERATION_COUNT] = {
+#define X(name) [DO_##name] = &&ON(name),
+        EACH_OPERATION(X)
+#undef X
+    };
+    Frame *frame = base;
+    Cell *pc = NULL;
+    Value *sp = NULL, *locals = NULL;
+    Cell *return_pc = &return_to_c; // With `callee` and `arguments`: the call that is being made.
+    Value result;
+
+    if (callee) goto interpret_callee;
+resume:
+    frame = thread->top_frame;
+    frame->flags &= ~FRAME_REBUILT;
+    if (frame->flags & FRAME_UNWINDING) goto throwing;
+    pc = frame->pc;
+    locals = frame->locals;
+    sp = frame_operands(frame) + frame->resume_depth;
+    NEXT(0);
+
+    ON(QUICKEN) : {
+        SAVE();
+        Operation operation = quicken(thread, frame->method, pc);
+        if (UNLIKELY(operation == DO_QUICKEN)) goto throwing;
+        goto *handlers[operation];
+    }
+
+#include "vm/interpreter/arithmetic.inc"
+#include "vm/interpreter/calls.inc"
+#include "vm/interpreter/control.inc"
+#include "vm/interpreter/objects.inc"
+#include "vm/interpreter/slots.inc"
+}

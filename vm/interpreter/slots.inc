@@ -1,0 +1,60 @@
+// Part of execute(): constants, locals and the operand stack.
+
+// Pushes a value of so many slots, and goes on.
+#define PUSH(value, slots, length) \
+    *sp = (value);                 \
+    sp += (slots);                 \
+    NEXT(length)
+#define STORE_LOCAL(slots, length) \
+    sp -= (slots);                 \
+    locals[pc->index] = *sp;       \
+    NEXT(length)
+// Copies the top `count` slots to below the `depth` slots under them.
+#define DUPLICATE(count, depth)                                                     \
+    for (int i = 1; i <= (count) + (depth); i++) sp[(count)-i] = sp[-i];            \
+    for (int i = 0; i < (count); i++) sp[i - (count) - (depth)] = sp[i];            \
+    sp += (count);                                                                  \
+    NEXT(1)
+
+ON(CONSTANT_SHORT): PUSH(int_value(pc->number), 1, 1);
+ON(CONSTANT): PUSH(int_value(pc[1].word), 1, 2);
+ON(CONSTANT_LONG): PUSH(int_value(pc[1].word), 1, 3);
+ON(CONSTANT2): PUSH((Value){.bits = cells_bits(&pc[1])}, 2, 3);
+ON(LONG_SHORT): PUSH(long_value(pc->number), 2, 1);
+// These two have the high 16 bits of the number.
+ON(FLOAT_SHORT): PUSH((Value){.bits = (uint64_t)pc->index << 16}, 1, 1);
+ON(DOUBLE_SHORT): PUSH((Value){.bits = (uint64_t)pc->index << 48}, 2, 1);
+ON(OBJECT): PUSH(ref_value(gc_load(constant_slot(pc))), 1, 2);
+ON(OBJECT_LONG): PUSH(ref_value(gc_load(constant_slot(pc))), 1, 3);
+
+ON(LOAD_SHORT): PUSH(locals[pc->index], 1, 1);
+ON(LOAD): PUSH(locals[pc->index], 1, 2);
+ON(LOAD2_SHORT): PUSH(locals[pc->index], 2, 1);
+ON(LOAD2): PUSH(locals[pc->index], 2, 2);
+ON(STORE_SHORT): STORE_LOCAL(1, 1);
+ON(STORE): STORE_LOCAL(1, 2);
+ON(STORE2_SHORT): STORE_LOCAL(2, 1);
+ON(STORE2): STORE_LOCAL(2, 2);
+ON(IINC):
+    locals[pc->index] = int_value((int32_t)((uint32_t)locals[pc->index].as_int + pc[1].word));
+    NEXT(3);
+
+ON(NOP): NEXT(1);
+ON(POP):
+    sp--;
+    NEXT(1);
+ON(POP2):
+    sp -= 2;
+    NEXT(1);
+ON(DUP): PUSH(sp[-1], 1, 1);
+ON(DUP_X1): DUPLICATE(1, 1);
+ON(DUP_X2): DUPLICATE(1, 2);
+ON(DUP2): DUPLICATE(2, 0);
+ON(DUP2_X1): DUPLICATE(2, 1);
+ON(DUP2_X2): DUPLICATE(2, 2);
+ON(SWAP): {
+    Value top = sp[-1];
+    sp[-1] = sp[-2];
+    sp[-2] = top;
+    NEXT(1);
+}

@@ -1,0 +1,27 @@
+#include "vm/runtime/call.h"
+
+#include "vm/runtime/compiler_host.h"
+#include "vm/runtime/frame.h"
+#include "vm/runtime/interpreter_host.h"
+#include "vm/runtime/resolution.h"
+
+static void lay_out_as_locals(const Method *method, const Value *arguments, Value *locals) {
+    if (!method_is_static(method)) *locals++ = *arguments++;
+    for (DescribedType parameter = {0}; descriptor_next_parameter(method->descriptor->text, &parameter);) {
+        *locals++ = *arguments++;
+        if (type_slot_count(parameter.basic) == 2) *locals++ = NO_VALUE;
+    }
+}
+
+Value call_method(JavaThread *thread, Method *method, const Value *arguments) {
+    Value locals[method->argument_slots + 1];
+    lay_out_as_locals(method, arguments, locals);
+    // The interpreter is the one to report an overflow.
+    if (pointer_load(&method->nmethod) && stacks_have_room(thread)) return compiled_call(thread, method, locals);
+    return interpreter_call(thread, method, locals);
+}
+
+Value call_virtual(JavaThread *thread, Method *method, const Value *arguments) {
+    Method *selected = select_method(thread, object_class(value_ref(arguments[0])), method);
+    return selected ? call_method(thread, selected, arguments) : NO_VALUE;
+}

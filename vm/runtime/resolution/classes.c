@@ -1,0 +1,68 @@
+// Resolving classes (JVMS 5.4.3.1), and what needs no more than that: nest hosts and exception handlers.
+#include "classloading/access.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/loading.h"
+#include "vm/runtime/resolution/entry.h"
+#include "vm/runtime/resolution/members.h"
+
+bool check_class_access(JavaThread *thread, const Class *from, const Class *class) {
+    while (class_is_array(class)) class = class->component;
+    LoadError error = {0};
+    if (class_is_primitive(class) || access_check_class(from, class, &error)) return true;
+    throw_load_error(thread, &error);
+    return false;
+}
+
+static void *load_accessible_class(JavaThread *thread, Class *from, unsigned index) {
+    Class *class = load_class(thread, from->cld, constant_text(&from->pool, index));
+    return class && check_class_access(thread, from, class) ? class : NULL;
+}
+
+// A class finds itself without its loader, which does not know a hidden one.
+Class *resolved_class(const Class *from, unsigned index) {
+    return index == from->this_index ? (Class *)from : entry_peek(&from->pool.resolved[index]);
+}
+
+Class *resolve_class(JavaThread *thread, Class *from, unsigned index) {
+    Class *class = resolved_class(from, index);
+    return class ? class : entry_resolve(thread, &from->pool.resolved[index], load_accessible_class, from, index);
+}
+
+Class *resolve_nest_host(JavaThread *thread, Class *class) {
+    Class *host = pointer_load_acquire(&class->nest_host);
+    if (host) return host;
+    unsigned index = class->kind == CLASS_INSTANCE ? class_nest_host_index(class) : 0;
+    if (index) host = resolve_class(thread, class, index);
+    if (pending_exception_is(thread, "VirtualMachineError")) return NULL;
+    set_exception(thread, NULL_REF);
+    if (!host || !class_accepts_nest_member(host, class)) host = class;
+    Class *winner = pointer_cas_acq_rel(&class->nest_host, NULL, host);
+    return winner ? winner : host;
+}
+
+bool are_nestmates(JavaThread *thread, Class *one, Class *other) {
+    if (one == other) return true;
+    Class *host = resolve_nest_host(thread, one);
+    return host && host == resolve_nest_host(thread, other);
+}
+
+static Class *resolve_catch_type(JavaThread *thread, Class *from, unsigned index) {
+    Class *class = resolved_class(from, index);
+    if (class) return class;
+    HANDLE_SCOPE(thread);
+    Handle exception = handle_new(thread, take_exception(thread));
+    class = resolve_class(thread, from, index);
+    if (class) set_exception(thread, deref(exception));
+    return class;
+}
+
+int find_exception_handler(JavaThread *thread, Method *method, unsigned bci) {
+    for (unsigned i = 0; i < method->handler_count; i++) {
+        const ExceptionHandler *handler = &method->handlers[i];
+        if (bci < handler->start_bci || bci >= handler->end_bci) continue;
+        if (!handler->catch_index) return handler->handler_bci;
+        const Class *caught = resolve_catch_type(thread, method->holder, handler->catch_index);
+        if (caught && class_is_subtype(object_class(pending_exception(thread)), caught)) return handler->handler_bci;
+    }
+    return NO_HANDLER;
+}

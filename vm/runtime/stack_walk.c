@@ -1,0 +1,64 @@
+#include "vm/runtime/stack_walk.h"
+
+#include "classloading/cld.h"
+#include "classloading/slot_maps.h"
+#include "vm/runtime/frame.h"
+
+StackWalk stack_walk_start(JavaThread *thread) { return (StackWalk){.next = thread->top_frame}; }
+
+bool stack_walk_next(StackWalk *walk, JavaFrame *found) {
+    for (;;) {
+        if (walk->compiled.sp && compiled_walk_next(&walk->compiled, &found->method, &found->bci)) return true;
+        walk->compiled.sp = NULL;
+        const Frame *frame = walk->next;
+        if (!frame) return false;
+        walk->next = frame->caller;
+        if (!frame->method) {
+            if (frame->anchor) walk->compiled = compiled_walk_start(frame);
+        } else if (!(frame->flags & FRAME_REPLACED)) {
+            *found = (JavaFrame){frame->method, frame_bci(frame)};
+            return true;
+        }
+    }
+}
+
+static void visit_arguments(Frame *frame, RootVisitor *visitor) {
+    Value *argument = frame->locals;
+    if (!method_is_static(frame->method)) visitor->visit_root(visitor, &argument++->as_root);
+    for (DescribedType parameter = {0}; descriptor_next_parameter(frame->method->descriptor->text, &parameter);) {
+        if (parameter.basic == TYPE_REFERENCE) visitor->visit_root(visitor, &argument->as_root);
+        argument += type_slot_count(parameter.basic);
+    }
+}
+
+// The operands from `end` up have become the callee's locals, and may hold anything by now.
+static void visit_slots(Frame *frame, const Value *end, RootVisitor *visitor) {
+    SlotMap map = method_slot_map(frame->method, frame_bci(frame));
+    unsigned local_count = frame->method->max_locals;
+    for (unsigned i = 0; i < local_count; i++)
+        if (slot_bit(map.references, i)) visitor->visit_root(visitor, &frame->locals[i].as_root);
+    if (frame->flags & FRAME_UNWINDING) return;
+    Value *operands = frame_operands(frame);
+    for (unsigned i = 0; i < map.stack_depth && &operands[i] < end; i++)
+        if (slot_bit(map.references, local_count + i)) visitor->visit_root(visitor, &operands[i].as_root);
+}
+
+static void visit_frame(Frame *frame, const Value *end, RootVisitor *visitor) {
+    visitor->visit_area(visitor, &frame->method->holder->cld->handles);
+    if (frame->flags & FRAME_REPLACED) return;
+    if (frame->method->access & ACC_SYNCHRONIZED) visitor->visit_root(visitor, &frame->lock);
+    if (method_is_native(frame->method))
+        visit_arguments(frame, visitor);
+    else
+        visit_slots(frame, end, visitor);
+}
+
+void stack_visit_roots(JavaThread *thread, RootVisitor *visitor) {
+    const Value *end = thread->stack_end;
+    for (Frame *frame = thread->top_frame; frame; end = frame->locals, frame = frame->caller) {
+        if (frame->method)
+            visit_frame(frame, end, visitor);
+        else if (frame->anchor)
+            compiled_frames_visit_roots(thread, frame, visitor);
+    }
+}
