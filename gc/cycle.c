@@ -150,6 +150,7 @@ static void collect_with_world_stopped(void *context) {
     unload_classes();
     free_dead_regions();
     compact_heap();
+    heuristics_note_compacted();
     verify(VERIFY_IDLE, "after the full collection");
 }
 

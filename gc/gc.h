@@ -5,10 +5,11 @@
 
 typedef struct {
     size_t max_bytes;
-    size_t initial_bytes;  // The heap grows this far before it is collected, and never shrinks below it. May be 0.
-    unsigned worker_count; // 0: half the processors while the program runs, and all of them while it waits.
-    bool verify;           // Check the heap at each phase boundary, and poison freed regions.
-    bool stress;           // Run cycles back to back, and evacuate every region that can be.
+    size_t initial_bytes;     // The heap grows this far before it is collected, and never shrinks below it. May be 0.
+    unsigned worker_count;    // 0: half the processors while the program runs, and all of them while it waits.
+    unsigned processor_count; // That the process may use. 0: all of the machine's.
+    bool verify;              // Check the heap at each phase boundary, and poison freed regions.
+    bool stress;              // Run cycles back to back, and evacuate every region that can be.
 } GcConfig;
 
 typedef enum { GC_CAUSE_EXPLICIT, GC_CAUSE_METADATA, GC_CAUSE_CODE_CACHE, GC_CAUSE_LAST_RESORT } GcCause;

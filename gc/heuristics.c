@@ -24,7 +24,7 @@ typedef struct {
     uint64_t allocated_bytes;
 } Sample;
 static Sample cycle_start, last_cycle_end;
-static size_t capacity_bytes, threshold_bytes, last_live_bytes;
+static size_t capacity_bytes, threshold_bytes, last_live_bytes, largest_request_bytes;
 static double bytes_per_ns, cycle_ns;
 static unsigned poor_streak;
 
@@ -88,10 +88,12 @@ static Outcome judge(bool was_full, size_t allocated_bytes) {
     bool is_poor = offered_bytes <= capacity_bytes * POOR_PERCENT / 100;
     poor_streak = is_poor ? poor_streak + 1 : 0;
     if (offered_bytes > capacity_bytes / 8) heap_lend_reserve(false);
-    Outcome outcome = {heap_largest_request_bytes(), is_poor, poor_streak >= THRASHING_STREAK};
-    if (was_full && (outcome.is_thrashing || !outcome.largest_request_bytes)) poor_streak = 0;
+    Outcome outcome = {largest_request_bytes, is_poor, poor_streak >= THRASHING_STREAK};
+    if (was_full && outcome.is_thrashing) poor_streak = 0;
     return outcome;
 }
+
+void heuristics_note_compacted(void) { largest_request_bytes = heap_largest_request_bytes(); }
 
 Outcome heuristics_end_cycle(bool was_full) {
     Sample now = sample_now();

@@ -7,7 +7,7 @@
 #include "support/base.h"
 
 typedef struct {
-    size_t largest_request_bytes; // That would have found room as it ended.
+    size_t largest_request_bytes; // That the last compaction made room for.
     bool is_poor;                 // It left the program almost nothing.
     bool is_thrashing;            // So did several before it.
 } Outcome;
@@ -19,6 +19,7 @@ void heuristics_note_allocation(void);
 // These are for the thread that drives the cycle.
 void heuristics_log_trigger(void);
 void heuristics_begin_cycle(void);
+void heuristics_note_compacted(void); // Before the world goes on, and takes the room.
 Outcome heuristics_end_cycle(bool was_full);
 bool heuristics_memory_is_short(void);
 bool heuristics_may_shrink(void); // Whether an idle program's heap is worth a cycle.

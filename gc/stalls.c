@@ -4,6 +4,8 @@
 #include "gc/heap.h"
 #include "logging/log.h"
 
+enum { LARGE_REQUEST_CYCLES = 3 };
+
 // Tries again whenever memory is freed, until a whole cycle has run.
 static uintptr_t try_during_cycle(GcThread *self, size_t size_bytes) {
     Ticket ticket = control_request(TRIGGER_ALLOCATION_FAILURE);
@@ -16,12 +18,13 @@ static uintptr_t try_during_cycle(GcThread *self, size_t size_bytes) {
 uintptr_t stall_until_allocated(GcThread *self, size_t size_bytes) {
     bool is_large = size_bytes > MAX_SMALL_OBJECT_BYTES;
     LOG_INFO(TAGS_GC, "Failed to allocate %s, %zuK", is_large ? "Shared" : "TLAB", (size_bytes + KB - 1) / KB);
-    while (control_is_running()) {
+    for (int attempt = 1; control_is_running(); attempt++) {
         uintptr_t start = 0;
         if (!control_last_outcome(false).is_thrashing) {
             start = try_during_cycle(self, size_bytes);
             if (start) return start;
-            if (!is_large && !control_last_outcome(false).is_poor) continue;
+            // Other threads have taken what the cycle freed, unless it is a run of regions that is lacking.
+            if (!control_last_outcome(false).is_poor && (!is_large || attempt < LARGE_REQUEST_CYCLES)) continue;
         }
         control_await(control_request(TRIGGER_FULL));
         Outcome outcome = control_last_outcome(true);

@@ -1,8 +1,8 @@
 #include "gc/workers.h"
 
 #include "support/lock.h"
+#include "support/machine.h"
 
-#include <sched.h>
 #include <signal.h>
 
 enum { MAX_WORKERS = 64, MAX_DEFAULT_WORKERS = 16, WORKER_STACK_BYTES = 1 << 20 };
@@ -19,8 +19,7 @@ static struct {
 } posted;
 
 unsigned workers_processor_count(void) {
-    cpu_set_t processors;
-    return sched_getaffinity(0, sizeof processors, &processors) ? 1 : (unsigned)CPU_COUNT(&processors);
+    return gc_config.processor_count ? gc_config.processor_count : machine_hardware().processor_count;
 }
 
 unsigned workers_parallel_count(void) {

@@ -33,8 +33,12 @@ static void report_failure(const char *why) {
 
 static JavaThread *start_machine(void) {
     SCOPED_TEXT(why_not);
-    GcConfig config = {options.max_heap_bytes, options.initial_heap_bytes, options.gc_worker_count, options.verify_gc,
-                       options.stress_gc};
+    GcConfig config = {.max_bytes = options.max_heap_bytes,
+                       .initial_bytes = options.initial_heap_bytes,
+                       .worker_count = options.gc_worker_count,
+                       .processor_count = options.processor_count,
+                       .verify = options.verify_gc,
+                       .stress = options.stress_gc};
     const char *failure = boot_classes_open(&why_not) ? gc_initialize(&config) : text_chars(&why_not);
     JavaThread *thread = failure ? NULL : thread_attach_bare();
     if (!thread) {
