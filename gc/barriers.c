@@ -48,8 +48,10 @@ Ref gc_compare_and_exchange(Slot *slot, Ref expected, Ref desired) {
 
 Ref gc_exchange(Slot *slot, Ref value) { return ref_from_address(gc_exchange_address(slot, ref_address(value))); }
 
-// Unlike memmove(), which promises nothing of the kind, this never tears a slot.
-static void copy_whole_slots(volatile uint32_t *to, const volatile uint32_t *from, size_t count, bool upwards) {
+// Unlike memmove(), which promises nothing of the kind, this never tears a slot. ThreadSanitizer does not
+// know that x86 orders these moves as it does the atomic ones.
+__attribute__((no_sanitize("thread"))) static void
+copy_whole_slots(volatile uint32_t *to, const volatile uint32_t *from, size_t count, bool upwards) {
     typedef uint32_t Four __attribute__((vector_size(16), aligned(SLOT_BYTES)));
     if (upwards) {
         for (; count >= 4; count -= 4, to += 4, from += 4) *(volatile Four *)to = *(const volatile Four *)from;

@@ -7,6 +7,12 @@
 
 enum { MIN_BUFFER_BYTES = 2 * KB, MAX_BUFFER_BYTES = 32 * KB, MAX_BUFFERED_OBJECT_BYTES = 1 * KB };
 
+#ifdef __SANITIZE_THREAD__ // It would report the harmless race of copy_body() from inside memcpy().
+enum { MAX_LOOP_COPY_BYTES = REGION_BYTES };
+#else
+enum { MAX_LOOP_COPY_BYTES = 128 };
+#endif
+
 // Nobody retires it: one from an earlier epoch is simply not used. Copies are found by their originals (hazard 10).
 static __thread struct {
     uintptr_t top, end;
@@ -36,7 +42,7 @@ static uintptr_t try_allocate_copy(size_t size_bytes) {
 
 // A loser may read an object that stays while the program writes to it, but its copy is thrown away.
 __attribute__((no_sanitize("thread"))) static void copy_body(uintptr_t copy, uintptr_t object, size_t size_bytes) {
-    if (size_bytes > 128) {
+    if (size_bytes > MAX_LOOP_COPY_BYTES) {
         memcpy((void *)(copy + HEADER_BYTES), (void *)(object + HEADER_BYTES), size_bytes - HEADER_BYTES);
         return;
     }
