@@ -8,6 +8,7 @@
 #include "classloading/error.h"
 
 bool access_check_class(const Class *from, const Class *to, LoadError *error);
+bool access_check_supertype(const Class *class, const Class *supertype, LoadError *error); // Worded for that case.
 
 // True if the answer for a member with these flags depends on `are_nestmates`, which may otherwise be false.
 static inline bool access_depends_on_nest(const Class *from, const Class *holder, uint16_t access) {
@@ -26,5 +27,6 @@ bool class_accepts_nest_member(const Class *host, const Class *member);
 
 // "p.A is in unnamed module of loader 'app'"
 void class_print_origin(Text *text, const Class *class);
+void class_print_origin_and_parent(Text *text, const Class *class); // Adds ", parent loader 'platform'".
 // "p.A and p.B are in ...", or the two origins joined by "; ", as a ClassCastException shows them in brackets.
 void class_print_origins(Text *text, const Class *one, const Class *other);

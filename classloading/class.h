@@ -7,6 +7,7 @@
 
 #include "classloading/constant_pool.h"
 #include "classloading/member.h"
+#include "classloading/metadata.h"
 #include "gc/object.h"
 
 typedef struct Cld Cld;
@@ -59,6 +60,14 @@ struct Class {
     bool is_cloneable;
     bool has_default_methods; // Declares some instance method with a body. Interfaces only.
 
+    // For classloading/ itself.
+    Method **vtable_declarations;                   // The vtable with its abstract methods.
+    uint32_t field_holes[3];                        // Where an instance has 1, 2 and 4 bytes to spare, or 0.
+    uint16_t itable_row_length;                     // Of an interface.
+    struct SubtypeLink *subtypes, *supertype_links; // See hierarchy.c.
+    Class *next_in_cld;
+    Metadata unpublished; // All of the class, until it is published and joins the CLD's.
+
     // Set by the folders below this one.
     AtomicPointer nest_host;
     AtomicPointer initializing_thread;
@@ -82,6 +91,9 @@ static inline bool class_is_subtype(const Class *class, const Class *of) {
     return LIKELY(of->depth < DISPLAY_SIZE) ? class->display[of->depth] == of->id : class_is_subtype_slow(class, of);
 }
 
+static inline const char *class_kind_name(const Class *class) {
+    return class_is_interface(class) ? "interface" : class->access & ACC_ABSTRACT ? "abstract class" : "class";
+}
 // Appends the name as Class.getName() gives it.
 void class_print_name(Text *text, const Class *class);
 // The same in one of a few buffers that the thread reuses in turn, for the arguments of a message.
@@ -90,6 +102,9 @@ const char *class_java_name(const Class *class);
 // The body of a named attribute of a class or of one of its members.
 Bytes class_find_attribute(const Class *class, Attributes attributes, const char *name);
 Symbol *class_source_file(const Class *class); // NULL if unknown.
-
-static inline uint16_t read_u2(const uint8_t *at) { return (uint16_t)(at[0] << 8 | at[1]); }
-static inline uint32_t read_u4(const uint8_t *at) { return (uint32_t)read_u2(at) << 16 | read_u2(at + 2); }
+// Whether an attribute that is a list of classes, such as NestMembers, has one of this name.
+bool class_list_has(const Class *class, Bytes list, const Symbol *name);
+// The class itself, unless it is an array.
+const Class *class_element(const Class *class);
+// The row of an interface that the class implements; else NULL.
+const ItableRow *class_itable_row(const Class *class, const Class *interface);

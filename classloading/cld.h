@@ -6,7 +6,6 @@
 
 #include "classloading/class.h"
 #include "gc/handle_area.h"
-#include "support/arena.h"
 #include "support/lock.h"
 #include "support/table.h"
 
@@ -21,8 +20,17 @@ struct Cld {
     Cld *parent;       // Of the loader's parent; the boot CLD at the top, whose own is NULL.
     Symbol *name;      // The loader's nameAndId, for messages.
     Lock lock;         // Guards the arena, and appends to the handles.
-    Arena arena;
+    Metadata metadata;
     AtomicU32 pins; // See cld_pin().
+
+    struct AdoptedSymbol *adopted_symbols;
+    AtomicPointer classes; // Those published, newest first.
+    AtomicPointer next;    // In the graph.
+    Cld *next_unlinked;    // Apart from `next`, so that a walk never strays among the dead.
+
+    // Of a loader, under the dictionary lock.
+    Table dictionary, constraints, packages;
+    struct Module *modules; // The unnamed one comes first.
 };
 
 typedef struct {
@@ -55,3 +63,10 @@ void cld_adopt_symbol(Cld *cld, Symbol *symbol); // Takes over the caller's hold
 // Keeps `target` loaded for as long as `from` is.
 void cld_record_dependency(Cld *from, const Class *target);
 void cld_print(Text *text, const Cld *cld);
+
+// For classloading/ itself.
+void cld_add_class(Cld *cld, Class *class);
+void cld_free(Cld *cld);
+static inline bool class_is_boot_class(const Class *class, const char *name) {
+    return class->cld == boot_cld && symbol_is(class->name, name);
+}

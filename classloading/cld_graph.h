@@ -49,3 +49,13 @@ typedef struct {
 
 ClassStatistics class_statistics(void);
 void class_statistics_log_totals(void); // At exit.
+
+// For classloading/ itself.
+typedef struct {
+    AtomicWord classes_loaded, classes_unloaded, clds_created, clds_unloaded, clds_freed;
+    AtomicWord dependencies[DEPENDENCY_OUTCOME_COUNT];
+} ClassCounters;
+EXTERN ClassCounters class_counters;
+EXTERN Lock cld_graph_lock; // Held by whoever changes the graph.
+void cld_graph_add_locked(Cld *cld);
+Cld *cld_graph_remove_dead(void); // Returns them, chained through `next_unlinked`.

@@ -3,6 +3,7 @@
 // Invariant: every index stored in a constant has been checked to name a constant of the right tag.
 #pragma once
 
+#include "classloading/bytes.h"
 #include "classloading/symbol.h"
 
 typedef enum {
@@ -30,7 +31,7 @@ typedef union {
     struct {
         uint16_t first, second; // The operands of any other constant, in the order of the class file.
     };
-    AtomicWord utf8; // Read by constant_symbol() alone, which may intern on first use.
+    AtomicWord utf8; // A Symbol, or until one is asked for what constant_unread_utf8() gives.
 } Constant;
 
 typedef struct {
@@ -45,6 +46,20 @@ typedef struct {
     AtomicPointer *resolved; // One for each constant, NULL at first. vm/runtime/ gives them their meaning.
     const BootstrapMethod *bootstraps;
 } ConstantPool;
+
+// Most texts are never needed, so they stay in the class file, each after its length. No Symbol is at an odd address.
+static inline uintptr_t constant_unread_utf8(const uint8_t *length_at) { return (uintptr_t)length_at << 1 | 1; }
+static inline Bytes constant_bytes(const ConstantPool *pool, unsigned utf8_index) {
+    uintptr_t word = word_load_acquire(&pool->constants[utf8_index].utf8);
+    const uint8_t *length_at = (const uint8_t *)(word >> 1);
+    if (word & 1) return (Bytes){length_at + 2, read_u2(length_at)};
+    return (Bytes){(const uint8_t *)((Symbol *)word)->text, ((Symbol *)word)->length};
+}
+// The tag at any index; 0 if there is no such constant.
+static inline unsigned constant_tag(const ConstantPool *pool, unsigned index) {
+    return index < pool->count ? pool->tags[index] : 0;
+}
+void constant_pool_release(ConstantPool *pool);
 
 // The symbols are held by the pool.
 Symbol *constant_symbol(const ConstantPool *pool, unsigned utf8_index);

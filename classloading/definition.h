@@ -33,7 +33,7 @@ MUST_USE bool class_publish(Class *class, LoadError *error);
 void class_discard(Class *class);
 
 // Makes a class of arrays, ready for its mirror. The first primitives and arrays need Object, Cloneable and
-// Serializable.
+// Serializable, and Object[] comes before any other array of references.
 Class *class_new_array(Class *component, LoadError *error);
 // Returns the class that won the race to be component->array_class, having discarded this one if it lost.
 Class *class_publish_array(Class *array);
@@ -41,3 +41,16 @@ Class *class_new_primitive(BasicType type);
 
 // The part of linking that needs no Java: the loader constraints between each method and those it overrides.
 MUST_USE bool class_check_override_constraints(Class *class, LoadError *error);
+
+// For classloading/ itself.
+Class *class_new(Cld *cld, ClassKind kind);
+static inline void *class_allocate(Class *class, size_t size_bytes) {
+    return metadata_allocate(&class->unpublished, size_bytes);
+}
+#define CLASS_NEW_ARRAY(class, Type, count) ((Type *)class_allocate(class, sizeof(Type) * (size_t)(count)))
+void class_release(Class *class); // Gives back its id and its symbols.
+MUST_USE bool class_register(Class *class, Shape shape, LoadError *error);
+bool class_is_array_interface(const Class *class); // Cloneable or Serializable.
+MUST_USE bool class_check_supertypes(const Class *class, LoadError *error);
+Shape class_lay_out(Class *class);
+MUST_USE bool class_build_method_tables(Class *class, LoadError *error);

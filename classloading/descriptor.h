@@ -1,7 +1,7 @@
 // The types that descriptors name. Every descriptor given here has been checked by the parser.
 #pragma once
 
-#include "support/base.h"
+#include "support/text.h"
 
 // The primitives have the numbers that `newarray` uses.
 typedef enum {
@@ -39,3 +39,15 @@ bool descriptor_next_parameter(const char *method_descriptor, DescribedType *par
 DescribedType descriptor_result(const char *method_descriptor);
 unsigned descriptor_parameter_count(const char *method_descriptor);
 unsigned descriptor_parameter_slots(const char *method_descriptor);
+
+// All three in one pass.
+typedef struct {
+    unsigned parameter_count, parameter_slots;
+    const char *result;
+} MethodShape;
+MethodShape descriptor_shape(const char *method_descriptor);
+
+void text_append_dotted(Text *text, const char *name, size_t length); // With a dot for each slash.
+void descriptor_print_type(Text *text, DescribedType type);           // As in Java source: "java.lang.String[]".
+// "int p.C.f(java.lang.String, long[])". `holder` is printed as it is, and may be NULL.
+void descriptor_print_method(Text *text, const char *holder, const char *name, const char *descriptor);

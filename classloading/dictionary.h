@@ -5,6 +5,7 @@
 
 #include "classloading/class.h"
 #include "classloading/error.h"
+#include "support/lock.h"
 
 // A class that this loader has defined or initiated.
 Class *dictionary_find(Cld *loader, const Symbol *name);
@@ -15,3 +16,16 @@ Class *dictionary_add_initiated(Cld *loader, Class *class, LoadError *error);
 // Makes both loaders agree on each class that a field or method descriptor names. Returns NULL, or the name on which
 // they already differ, with a hold for the caller.
 Symbol *constraints_add_for_descriptor(const Symbol *descriptor, Cld *one, Cld *other);
+
+// For classloading/ itself.
+EXTERN Lock dictionary_lock; // Guards the dictionaries, constraints, modules and packages of all loaders.
+Class *dictionary_find_locked(Cld *loader, const Symbol *name);
+// Whether the class's loader may give it its name; the second then does so.
+MUST_USE bool dictionary_check_definition(const Class *class, LoadError *error);
+MUST_USE bool dictionary_add_defined(Class *class, LoadError *error);
+// Only the boot and platform loaders may define a class of such a name.
+static inline bool is_reserved_class_name(const char *name) { return !strncmp(name, "java/", strlen("java/")); }
+MUST_USE bool constraints_check_locked(const Cld *loader, const Class *class, LoadError *error);
+void constraints_note_loaded_locked(const Cld *loader, Class *class); // Goes with each new dictionary entry.
+void constraints_unlink_locked(Cld *dead_loader);
+size_t constraints_count(void);

@@ -13,7 +13,8 @@ typedef enum {
     LOAD_ABSTRACT_METHOD,
     LOAD_VERIFY,
     LOAD_LINKAGE,
-    LOAD_ILLEGAL_STATE,   // From defining a module.
+    LOAD_ILLEGAL_STATE, // From defining a module.
+    LOAD_SECURITY,
     LOAD_OUT_OF_METADATA, // A collection may help.
 } LoadStatus;
 

@@ -20,3 +20,7 @@ Method *hierarchy_only_target_locked(Class *type, Method *resolved);
 // Whether a new class ends an earlier answer. These take no lock and search nothing.
 bool hierarchy_breaks_only_subtype(const Class *added, const Class *type, const Class *only);
 bool hierarchy_breaks_only_target(const Class *added, const Class *type, Method *resolved, const Method *only);
+
+// For classloading/ itself.
+void hierarchy_add(Class *class);
+void hierarchy_remove(Class *class);

@@ -14,3 +14,14 @@ Method *class_find_method(const Class *class, const Symbol *name, const Symbol *
 // What invokevirtual or invokeinterface of `resolved` runs on an instance of `receiver`: by table, else the error
 // (abstract, conflicting defaults, not public, interface not implemented). `error` may be NULL.
 Method *class_select_method(const Class *receiver, Method *resolved, LoadError *error);
+
+// What an itable holds, found without one.
+Method *class_search_implementation(const Class *class, const Method *interface_method);
+
+// Whether it can override, or be overridden.
+static inline bool method_is_virtual(const Method *method) {
+    return !(method->access & (ACC_STATIC | ACC_PRIVATE)) && !(method->traits & TRAIT_CONSTRUCTOR);
+}
+static inline bool method_can_implement(const Method *method) {
+    return (method->access & (ACC_PUBLIC | ACC_ABSTRACT)) == ACC_PUBLIC;
+}

@@ -3,6 +3,7 @@
 // Invariant: both live in their class's arena. What the class file gave never changes once the class is defined.
 #pragma once
 
+#include "classloading/bytes.h"
 #include "classloading/descriptor.h"
 #include "classloading/symbol.h"
 #include "support/text.h"
@@ -44,12 +45,6 @@ enum {
     TRAIT_CONSTRUCTOR = 0x100,
     TRAIT_POLYMORPHIC = 0x200, // Signature polymorphic.
 };
-
-// A stretch of the class file. `start` is NULL if there is none.
-typedef struct {
-    const uint8_t *start;
-    uint32_t length;
-} Bytes;
 
 // An attribute table as the class file has it, already checked. Rarely used attributes are read from it on demand.
 typedef struct {
@@ -103,3 +98,7 @@ static inline bool method_is_native(const Method *method) { return method->acces
 int method_line_number(const Method *method, int bci); // -1 if unknown, -2 if native.
 // As errors show it: "int p.C.f(java.lang.String, long[])".
 void method_print(Text *text, const Method *method);
+
+static inline uint32_t signature_hash(const Symbol *name, const Symbol *descriptor) {
+    return name->hash * 31 + descriptor->hash;
+}

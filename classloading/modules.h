@@ -9,6 +9,12 @@
 #include "classloading/error.h"
 #include "support/table.h"
 
+// Weak references to modules.
+typedef struct {
+    Table members;
+    Cld *owner; // Set once a member may die before the set does.
+} ModuleSet;
+
 typedef struct Module {
     Symbol *name;               // "java.base"; NULL for an unnamed module.
     Symbol *version, *location; // Either may be NULL.
@@ -18,7 +24,7 @@ typedef struct Module {
 
     // Under the dictionary lock.
     bool reads_all_unnamed;
-    Table reads;
+    ModuleSet reads;
     struct Module *next; // Of the same loader.
 } Module;
 
@@ -29,7 +35,7 @@ struct Package {
     // Under the dictionary lock.
     bool has_classes;
     bool is_exported_to_all, is_exported_to_all_unnamed;
-    Table exported_to;
+    ModuleSet exported_to;
 };
 
 // Exists from classloading_initialize(). Until module_define() brings it, every boot package belongs to it.
@@ -66,3 +72,9 @@ void package_export_to_all_unnamed(Package *package);
 bool package_is_exported_to(const Package *package, const Module *to);
 // The packages in which the loader has defined a class. The caller frees the array.
 Package **packages_with_classes(Cld *loader, size_t *count);
+
+// For classloading/ itself.
+void modules_add_loader(Cld *loader);
+Package *package_for_new_class(Cld *loader, const Symbol *class_name);
+void modules_unlink_dead_locked(void);
+void modules_free(Cld *loader);

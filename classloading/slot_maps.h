@@ -17,4 +17,9 @@ typedef struct {
 // The result is valid until this thread's next call.
 SlotMap method_slot_map(Method *method, unsigned bci);
 
+// Inside a subroutine, which locals hold references depends on the jsr that led there, so whoever scans a frame must
+// ask this way. `return_bci` gives the return address that a slot of the frame would be, were it one.
+typedef unsigned ReturnAddressReader(const void *frame, unsigned slot);
+SlotMap method_slot_map_in_frame(Method *method, unsigned bci, ReturnAddressReader *return_bci, const void *frame);
+
 static inline bool slot_bit(const uint64_t *bits, unsigned slot) { return bits[slot / 64] >> (slot % 64) & 1; }

@@ -23,3 +23,4 @@ static inline void symbol_scope_end(Symbol **symbol) { symbol_release(*symbol); 
 #define SCOPED_SYMBOL __attribute__((cleanup(symbol_scope_end))) Symbol *
 
 bool symbol_is(const Symbol *symbol, const char *text);
+size_t symbol_count(void);

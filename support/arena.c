@@ -46,6 +46,15 @@ void *arena_copy(Arena *arena, const void *bytes, size_t size_bytes) {
     return size_bytes ? memcpy(block, bytes, size_bytes) : block;
 }
 
+void arena_merge(Arena *into, Arena *from) {
+    ArenaChunk **end = &from->chunks;
+    while (*end) end = &(*end)->next;
+    *end = into->chunks;
+    const Arena *roomier = from->end - from->top > into->end - into->top ? from : into;
+    *into = (Arena){from->chunks, roomier->top, roomier->end, into->reserved_bytes + from->reserved_bytes};
+    *from = (Arena){0};
+}
+
 void arena_free(Arena *arena) {
     // The arena may itself live in one of its blocks.
     ArenaChunk *chunk = arena->chunks;

@@ -14,7 +14,8 @@ typedef struct {
 
 void *arena_allocate(Arena *arena, size_t size_bytes); // Zeroed, and aligned to 8.
 void *arena_copy(Arena *arena, const void *bytes, size_t size_bytes);
-void arena_free(Arena *arena); // Leaves it empty.
+void arena_merge(Arena *into, Arena *from); // Hands over the blocks, and leaves `from` empty.
+void arena_free(Arena *arena);              // Leaves it empty.
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_allocate(arena, sizeof(Type)))
 #define ARENA_NEW_ARRAY(arena, Type, count) ((Type *)arena_allocate(arena, sizeof(Type) * (size_t)(count)))

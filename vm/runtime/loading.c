@@ -164,5 +164,5 @@ bool load_primordial_classes(JavaThread *thread) {
         give_late_mirror(primitive_classes[type], thread);
         if (type != TYPE_VOID) primitive_array_classes[type] = array_class_of(thread, primitive_classes[type]);
     }
-    return !has_exception(thread);
+    return !has_exception(thread) && array_class_of(thread, known.Class->super);
 }

@@ -1,0 +1,44 @@
+// Dependencies between CLDs (after JDK-8198926).
+//
+// Metadata points at other classes with plain pointers, which the collector does not follow. So a CLD that names a
+// class of another one keeps a handle to that one's holder: its loader, or the mirror of a weak hidden class. Marking
+// scans this handle with the CLD's others, so the target lives as long as the referrer, and a cycle dies together.
+//
+// Invariant: recording allocates nothing in the Java heap, cannot fail and reaches no safepoint.
+#include "classloading/cld_graph.h"
+#include "logging/log.h"
+
+// A loader holds its parent in a field, and a weak hidden class's CLD holds its loader in a handle.
+static bool is_ancestor(const Cld *ancestor, const Cld *of) {
+    for (const Cld *cld = of->parent; cld; cld = cld->parent)
+        if (cld == ancestor) return true;
+    return false;
+}
+
+static DependencyOutcome record(Cld *from, const Class *target) {
+    const Cld *to = target->cld;
+    if (to->is_permanent) return DEPENDENCY_SKIPPED_PERMANENT;
+    if (to == from || to == from->loader_cld) return DEPENDENCY_SKIPPED_SAME;
+    if (is_ancestor(to, from)) return DEPENDENCY_SKIPPED_ANCESTOR;
+    Ref holder = to->kind == CLD_WEAK_HIDDEN ? class_mirror(class_element(target)) : cld_loader(to);
+
+    LOCKED_SCOPE(&from->lock);
+    if (handle_area_contains(&from->handles, holder)) return DEPENDENCY_SKIPPED_DUPLICATE;
+    handle_area_add(&from->handles, holder);
+    return DEPENDENCY_RECORDED;
+}
+
+static void log_dependency(const Cld *from, const Cld *to) {
+    SCOPED_TEXT(text);
+    cld_print(&text, from);
+    text_printf(&text, " to ");
+    cld_print(&text, to);
+    LOG_TRACE(TAGS_CLASS_LOADER_DATA, "adding dependency from %s", text.chars);
+}
+
+void cld_record_dependency(Cld *from, const Class *target) {
+    DependencyOutcome outcome = record(from, target);
+    word_add_acq_rel(&class_counters.dependencies[outcome], 1);
+    if (outcome == DEPENDENCY_RECORDED && log_is_enabled(LEVEL_TRACE, TAGS_CLASS_LOADER_DATA))
+        log_dependency(from, target->cld);
+}

@@ -1,0 +1,247 @@
+// Three passes: cut the code into blocks, find what is live going backwards, and what the slots hold going forwards.
+#include "classloading/slot_flow.h"
+
+#include "classloading/cld.h"
+#include "support/vector.h"
+
+enum { MOST_INSTRUCTIONS_PER_BLOCK = 24 };
+
+typedef struct {
+    SlotBlock *block;
+    SlotState *state;
+} Pending;
+
+// What only the analysis needs to know of a block.
+typedef struct {
+    Instruction last;
+    uint64_t *live_at_start, *written;
+} BlockNotes;
+
+typedef struct {
+    const Method *method;
+    SlotFlow *flow;
+    Arena scratch;
+    BlockNotes *notes;
+    VECTOR(unsigned) return_bcis; // After each jsr.
+    VECTOR(Pending) pending;
+    SlotState state, thrown;
+} Analysis;
+
+SlotBlock *slot_flow_block_at(const SlotFlow *flow, unsigned bci) {
+    unsigned low = 0, high = flow->block_count - 1;
+    while (low < high) {
+        unsigned middle = (low + high) / 2;
+        if (bci < flow->blocks[middle].end_bci)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return &flow->blocks[low];
+}
+
+static BlockNotes *notes_at(const Analysis *analysis, unsigned bci) {
+    return &analysis->notes[slot_flow_block_at(analysis->flow, bci) - analysis->flow->blocks];
+}
+
+typedef void TargetVisitor(Analysis *analysis, unsigned bci, void *context);
+
+// All but where a ret goes.
+ALWAYS_INLINE void each_target(Analysis *analysis, Instruction instruction, TargetVisitor *visit, void *context) {
+    if (opcode_is_branch(instruction.opcode)) visit(analysis, instruction.operand, context);
+    if (opcode_falls_through(instruction.opcode) && instruction.next < analysis->method->code_length)
+        visit(analysis, instruction.next, context);
+    if (!opcode_is_switch(instruction.opcode)) return;
+    Switch cases = switch_at(analysis->method->code, instruction.bci);
+    visit(analysis, cases.default_bci, context);
+    for (unsigned i = 0; i < cases.case_count; i++) visit(analysis, switch_target_bci(&cases, i), context);
+}
+
+ALWAYS_INLINE void each_handler(Analysis *analysis, unsigned bci, TargetVisitor *visit, void *context) {
+    for (unsigned i = 0; i < analysis->method->handler_count; i++) {
+        const ExceptionHandler *handler = &analysis->method->handlers[i];
+        if (handler->start_bci <= bci && bci < handler->end_bci) visit(analysis, handler->handler_bci, context);
+    }
+}
+
+static void mark_start(Analysis *analysis, unsigned bci, void *is_start) { ((bool *)is_start)[bci] = true; }
+
+static bool *find_block_starts(Analysis *analysis) {
+    const Method *method = analysis->method;
+    bool *is_start = ARENA_NEW_ARRAY(&analysis->scratch, bool, method->code_length + 1);
+    for (const ExceptionHandler *handler = method->handlers; handler < method->handlers + method->handler_count;
+         handler++)
+        is_start[handler->start_bci] = is_start[handler->end_bci] = is_start[handler->handler_bci] = true;
+    for (unsigned bci = 0, run = 0; bci < method->code_length;) {
+        Instruction instruction = instruction_at(method->code, bci);
+        run = is_start[bci] ? 1 : run + 1;
+        bci = instruction.next;
+        if (instruction.opcode == OP_JSR) VECTOR_PUSH(&analysis->return_bcis, bci);
+        if (!opcode_is_branch(instruction.opcode) && opcode_falls_through(instruction.opcode) &&
+            run < MOST_INSTRUCTIONS_PER_BLOCK)
+            continue;
+        is_start[bci] = true;
+        each_target(analysis, instruction, mark_start, is_start);
+    }
+    is_start[method->code_length] = true;
+    return is_start;
+}
+
+static void make_blocks(Analysis *analysis) {
+    const Method *method = analysis->method;
+    SlotFlow *flow = analysis->flow;
+    const bool *is_start = find_block_starts(analysis);
+    flow->has_subroutines = analysis->return_bcis.count;
+    for (unsigned bci = 1; bci <= method->code_length; bci++) flow->block_count += is_start[bci];
+    size_t words = flow->word_count;
+    flow->blocks =
+        cld_allocate(method->holder->cld, flow->block_count * (sizeof(SlotBlock) + 2 * words * sizeof(uint64_t)));
+    uint64_t *kept_bits = (uint64_t *)(flow->blocks + flow->block_count);
+    uint64_t *scratch_bits = ARENA_NEW_ARRAY(&analysis->scratch, uint64_t, 2 * words * flow->block_count);
+    analysis->notes = ARENA_NEW_ARRAY(&analysis->scratch, BlockNotes, flow->block_count);
+    for (unsigned i = 0, bci = 0; i < flow->block_count; i++, kept_bits += 2 * words, scratch_bits += 2 * words) {
+        Instruction last = instruction_at(method->code, bci);
+        while (!is_start[last.next]) last = instruction_at(method->code, last.next);
+        flow->blocks[i] = (SlotBlock){bci, last.next, NULL, kept_bits, kept_bits + words};
+        analysis->notes[i] = (BlockNotes){last, scratch_bits, scratch_bits + words};
+        slot_flow_scan_uses(method, &flow->blocks[i], bci, scratch_bits, scratch_bits + words);
+        bci = last.next;
+    }
+}
+
+static void add_live(Analysis *analysis, unsigned bci, void *live) {
+    const uint64_t *there = notes_at(analysis, bci)->live_at_start;
+    for (unsigned i = 0; i < analysis->flow->word_count; i++) ((uint64_t *)live)[i] |= there[i];
+}
+
+static bool update_liveness(Analysis *analysis, SlotBlock *block, BlockNotes *notes) {
+    each_target(analysis, notes->last, add_live, block->live_at_end);
+    if (notes->last.opcode == OP_RET)
+        for (size_t i = 0; i < analysis->return_bcis.count; i++)
+            add_live(analysis, analysis->return_bcis.items[i], block->live_at_end);
+    each_handler(analysis, block->start_bci, add_live, block->live_in_handlers);
+    uint64_t added = 0;
+    for (unsigned i = 0; i < analysis->flow->word_count; i++) {
+        uint64_t live = (block->live_at_end[i] & ~notes->written[i]) | block->live_in_handlers[i];
+        added |= live & ~notes->live_at_start[i];
+        notes->live_at_start[i] |= live;
+    }
+    return added;
+}
+
+static void find_liveness(Analysis *analysis) {
+    for (bool is_changed = true; is_changed;) {
+        is_changed = false;
+        for (unsigned i = analysis->flow->block_count; i-- > 0;)
+            is_changed |= update_liveness(analysis, &analysis->flow->blocks[i], &analysis->notes[i]);
+    }
+}
+
+static size_t state_data_bytes(const SlotFlow *flow) {
+    return flow->word_count * sizeof(uint64_t) + (flow->has_subroutines ? flow->slot_count * sizeof(uint16_t) : 0);
+}
+
+static SlotState state_with_data(const SlotFlow *flow, uint64_t *data) {
+    return (SlotState){.references = data,
+                       .return_bcis = flow->has_subroutines ? (uint16_t *)(data + flow->word_count) : NULL};
+}
+
+// A return address that will never be read must not keep paths apart.
+static uint16_t live_return_bci(const Analysis *analysis, const SlotBlock *block, const SlotState *state,
+                                unsigned slot) {
+    const uint64_t *live = analysis->notes[block - analysis->flow->blocks].live_at_start;
+    return slot >= analysis->method->max_locals || slot_bit(live, slot) ? state->return_bcis[slot] : 0;
+}
+
+static bool has_same_returns(const Analysis *analysis, const SlotBlock *block, const SlotState *known,
+                             const SlotState *arriving) {
+    for (unsigned slot = 0; known->return_bcis && slot < analysis->flow->slot_count; slot++)
+        if (known->return_bcis[slot] != live_return_bci(analysis, block, arriving, slot)) return false;
+    return true;
+}
+
+static SlotState *add_state(Analysis *analysis, SlotBlock *block, const SlotState *arriving) {
+    const SlotFlow *flow = analysis->flow;
+    SlotState *state = cld_allocate(analysis->method->holder->cld, sizeof(SlotState) + state_data_bytes(flow));
+    *state = state_with_data(flow, (uint64_t *)(state + 1));
+    slot_state_copy(flow, state, arriving);
+    for (unsigned slot = 0; state->return_bcis && slot < flow->slot_count; slot++)
+        state->return_bcis[slot] = live_return_bci(analysis, block, arriving, slot);
+    state->next = block->states;
+    return block->states = state;
+}
+
+static void arrive(Analysis *analysis, unsigned bci, void *context) {
+    const SlotState *arriving = context;
+    SlotBlock *block = slot_flow_block_at(analysis->flow, bci);
+    SlotState *state = block->states;
+    while (state && !has_same_returns(analysis, block, state, arriving)) state = state->next;
+    uint64_t changes = !state;
+    if (!state) state = add_state(analysis, block, arriving);
+    for (unsigned i = 0; i < analysis->flow->word_count; i++) {
+        changes |= state->references[i] & ~arriving->references[i];
+        state->references[i] &= arriving->references[i];
+    }
+    if (!changes || state->is_queued) return;
+    state->is_queued = true;
+    VECTOR_PUSH(&analysis->pending, (Pending){block, state});
+}
+
+static void arrive_at_handler(Analysis *analysis, unsigned bci, void *context) {
+    SlotState *thrown = &analysis->thrown;
+    slot_state_copy(analysis->flow, thrown, &analysis->state);
+    while (thrown->top > analysis->method->max_locals)
+        slot_state_step(analysis->method, thrown, (Instruction){.opcode = OP_POP});
+    slot_state_step(analysis->method, thrown, (Instruction){.opcode = OP_ACONST_NULL});
+    arrive(analysis, bci, thrown);
+}
+
+static void run_block(Analysis *analysis, const SlotBlock *block) {
+    const Method *method = analysis->method;
+    SlotState *state = &analysis->state;
+    Instruction instruction = {.next = block->start_bci};
+    unsigned return_bci = 0;
+    for (bool has_new_locals = true; instruction.next < block->end_bci;) {
+        if (has_new_locals) each_handler(analysis, block->start_bci, arrive_at_handler, NULL);
+        instruction = instruction_at(method->code, instruction.next);
+        if (instruction.opcode == OP_RET && state->return_bcis) return_bci = state->return_bcis[instruction.operand];
+        slot_state_step(method, state, instruction);
+        has_new_locals = opcode_is_store(instruction.opcode);
+    }
+    if (return_bci) arrive(analysis, return_bci, state);
+    each_target(analysis, instruction, arrive, state);
+}
+
+static void find_references(Analysis *analysis) {
+    const Method *method = analysis->method;
+    const SlotFlow *flow = analysis->flow;
+    analysis->state = state_with_data(flow, arena_allocate(&analysis->scratch, state_data_bytes(flow)));
+    analysis->thrown = state_with_data(flow, arena_allocate(&analysis->scratch, state_data_bytes(flow)));
+    unsigned slot = 0;
+    if (!method_is_static(method)) slot_bit_put(analysis->state.references, slot++, true);
+    for (DescribedType parameter = {0}; descriptor_next_parameter(method->descriptor->text, &parameter);) {
+        slot_bit_put(analysis->state.references, slot, parameter.basic == TYPE_REFERENCE);
+        slot += type_slot_count(parameter.basic);
+    }
+    analysis->state.top = method->max_locals;
+    arrive(analysis, 0, &analysis->state);
+    while (analysis->pending.count) {
+        Pending next = VECTOR_POP(&analysis->pending);
+        next.state->is_queued = false;
+        slot_state_copy(flow, &analysis->state, next.state);
+        run_block(analysis, next.block);
+    }
+}
+
+SlotFlow *slot_flow_analyze(const Method *method) {
+    SlotFlow *flow = CLD_NEW(method->holder->cld, SlotFlow);
+    flow->slot_count = method->max_locals + method->max_stack;
+    flow->word_count = flow->slot_count / 64 + 1;
+    Analysis analysis = {.method = method, .flow = flow};
+    make_blocks(&analysis);
+    find_liveness(&analysis);
+    find_references(&analysis);
+    VECTOR_FREE(&analysis.return_bcis);
+    VECTOR_FREE(&analysis.pending);
+    arena_free(&analysis.scratch);
+    return flow;
+}

@@ -1,0 +1,77 @@
+#include "classloading/slot_maps.h"
+
+#include "classloading/slot_flow.h"
+#include "support/check.h"
+#include "support/memory.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+// Each thread's answers are built in a buffer of its own.
+typedef struct {
+    size_t word_count;
+    uint64_t words[];
+} Buffer;
+
+static pthread_key_t buffer_key;
+static __attribute__((constructor)) void create_buffer_key(void) { pthread_key_create(&buffer_key, free); }
+
+static uint64_t *zeroed_buffer(size_t word_count) {
+    Buffer *buffer = pthread_getspecific(buffer_key);
+    if (!buffer || buffer->word_count < word_count) {
+        buffer = memory_resize(buffer, sizeof(Buffer) + word_count * sizeof(uint64_t));
+        buffer->word_count = word_count;
+        pthread_setspecific(buffer_key, buffer);
+    }
+    return memset(buffer->words, 0, word_count * sizeof(uint64_t));
+}
+
+static const SlotFlow *flow_of(Method *method) {
+    SlotFlow *flow = pointer_load_acquire(&method->slot_maps);
+    if (!flow) pointer_store_release(&method->slot_maps, flow = slot_flow_analyze(method)); // A race makes equal ones.
+    return flow;
+}
+
+static bool agrees_with_frame(const SlotState *state, ReturnAddressReader *return_bci, const void *frame) {
+    for (unsigned slot = 0; state->return_bcis && slot < state->top; slot++)
+        if (state->return_bcis[slot] && state->return_bcis[slot] != return_bci(frame, slot)) return false;
+    return true;
+}
+
+static void find_live(const Method *method, const SlotFlow *flow, const SlotBlock *block, unsigned bci,
+                      uint64_t *live) {
+    uint64_t *written = live + flow->word_count;
+    slot_flow_scan_uses(method, block, bci, live, written);
+    for (unsigned i = 0; i < flow->word_count; i++)
+        live[i] |= (block->live_at_end[i] & ~written[i]) | block->live_in_handlers[i];
+}
+
+SlotMap method_slot_map_in_frame(Method *method, unsigned bci, ReturnAddressReader *return_bci, const void *frame) {
+    ASSERT(bci < method->code_length, "%s has no bci %u", method->name->text, bci);
+    const SlotFlow *flow = flow_of(method);
+    const SlotBlock *block = slot_flow_block_at(flow, bci);
+    size_t words = flow->word_count;
+    bool follows_returns = flow->has_subroutines && return_bci;
+    uint64_t *references = zeroed_buffer(4 * words + (follows_returns ? flow->slot_count / 4 + 1 : 0));
+    uint64_t *live = references + 2 * words;
+    SlotState state = {.references = references + words,
+                       .return_bcis = follows_returns ? (uint16_t *)(references + 4 * words) : NULL};
+    SlotMap map = {.references = references, .live = live};
+    for (const SlotState *start = block->states; start; start = start->next) {
+        slot_state_copy(flow, &state, start);
+        for (Instruction instruction = {.next = block->start_bci}; instruction.next < bci;) {
+            instruction = instruction_at(method->code, instruction.next);
+            slot_state_step(method, &state, instruction);
+        }
+        if (!agrees_with_frame(&state, return_bci, frame)) continue;
+        for (size_t i = 0; i < words; i++)
+            references[i] = state.references[i] & (map.is_reachable ? references[i] : UINT64_MAX);
+        map.is_reachable = true;
+        map.stack_depth = state.top - method->max_locals;
+    }
+    find_live(method, flow, block, bci, live);
+    for (unsigned i = 0; i < map.stack_depth; i++) slot_bit_put(live, method->max_locals + i, true);
+    return map;
+}
+
+SlotMap method_slot_map(Method *method, unsigned bci) { return method_slot_map_in_frame(method, bci, NULL, NULL); }
