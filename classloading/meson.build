@@ -32,5 +32,10 @@ classloading_sources = files(
   'supertypes.c',
   'symbol.c',
   'unloading.c',
+  'verifier.c',
+  'verify_frames.c',
+  'verify_instructions.c',
+  'verify_members.c',
+  'verify_types.c',
 )
 classloading_library = static_library('classloading', classloading_sources, dependencies: base, implicit_include_directories: false)
