@@ -19,6 +19,8 @@ typedef struct {
     size_t peak_used_bytes, used_after_cycle_bytes;
     uint64_t cycle_count, pause_count;
     int64_t cycle_total_ns, pause_total_ns;
+    int64_t last_cycle_end_ns; // As an uptime; 0 before the first.
+    uint64_t allocated_bytes;  // By the program, ever.
 } GcUsage;
 
 // Reserves the heap. Returns NULL, or why it cannot.

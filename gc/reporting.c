@@ -9,6 +9,7 @@
 
 // Written by the thread that drives the cycle.
 static AtomicWord cycle_count, full_count, pause_count, cycle_total_ns, pause_total_ns, used_after_cycle_bytes;
+static AtomicWord last_cycle_end_ns;
 
 Step report_step_start(Phase phase, const char *name, bool shows_sizes) {
     LOG_INFO(TAGS_GC_START, "GC(%lu) %s", word_load(&cycle_count), name);
@@ -73,6 +74,7 @@ void report_initialization(void) {
 void report_cycle_end(bool was_full, int64_t duration_ns) {
     phases_end_cycle();
     word_store(&used_after_cycle_bytes, heap_usage().used_bytes);
+    word_store(&last_cycle_end_ns, (uintptr_t)clock_uptime_ns());
     word_add_acq_rel(&cycle_total_ns, duration_ns);
     word_add_acq_rel(&full_count, was_full);
     word_add_acq_rel(&cycle_count, 1);
@@ -98,5 +100,7 @@ GcUsage gc_usage(void) {
     usage.pause_count = word_load(&pause_count);
     usage.cycle_total_ns = (int64_t)word_load(&cycle_total_ns);
     usage.pause_total_ns = (int64_t)word_load(&pause_total_ns);
+    usage.last_cycle_end_ns = (int64_t)word_load(&last_cycle_end_ns);
+    usage.allocated_bytes = heap_allocated_bytes();
     return usage;
 }

@@ -107,6 +107,8 @@ static void append_value(Text *text, const Flag *flag) {
     }
 }
 
+bool flags_was_given(size_t row) { return was_given[row]; }
+
 // In HotSpot's columns, from which scripts pick the heap size.
 void flags_print_values(void) {
     static const char *const TYPE_NAMES[] = {"bool", "uint", "size_t", "double", "ccstr"};

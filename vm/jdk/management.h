@@ -1,0 +1,57 @@
+// The table of functions through which libmanagement serves the beans of java.lang.management.
+//
+// Invariant: the order of the table, and the numbers and records that its functions take, are the library's.
+#pragma once
+
+#include "vm/jdk/entry.h"
+
+typedef struct FlagRecord FlagRecord;
+
+typedef struct {
+    void *reserved[2];
+    jint (*version)(JNIEnv *env);
+    jint (*optional_support)(JNIEnv *env, uint32_t *bits);
+    jint (*thread_infos)(JNIEnv *env, jlongArray ids, jint max_depth, jobjectArray infos);
+    jobjectArray (*pools)(JNIEnv *env, jobject manager);
+    jobjectArray (*managers)(JNIEnv *env, jobject pool);
+    jobject (*pool_usage)(JNIEnv *env, jobject pool);
+    jobject (*pool_peak_usage)(JNIEnv *env, jobject pool);
+    jlong (*allocated_bytes)(JNIEnv *env, jlong id);
+    void (*each_allocated_bytes)(JNIEnv *env, jlongArray ids, jlongArray results);
+    jobject (*memory_usage)(JNIEnv *env, jboolean of_heap);
+    jlong (*long_attribute)(JNIEnv *env, jobject bean, int attribute);
+    jboolean (*switch_attribute)(JNIEnv *env, int attribute);
+    jboolean (*set_switch_attribute)(JNIEnv *env, int attribute, jboolean is_on);
+    void *unused_long_attributes;
+    jobjectArray (*monitor_deadlocks)(JNIEnv *env);
+    void *unused_cpu_time;
+    jobjectArray (*flag_names)(JNIEnv *env);
+    jint (*flags)(JNIEnv *env, jobjectArray names, FlagRecord *records, jint count);
+    jint (*internal_thread_times)(JNIEnv *env, jobjectArray names, jlongArray times);
+    jboolean (*reset_statistic)(JNIEnv *env, jvalue subject, int statistic);
+    void *unused_threshold_functions[2]; // No pool says that it has thresholds.
+    jobject (*pool_usage_after_cycle)(JNIEnv *env, jobject pool);
+    void *unused_extra_attributes; // No collector says that it has any.
+    void (*last_cycle)(JNIEnv *env, jobject collector, jlong *record);
+    jlong (*cpu_time)(JNIEnv *env, jlong id, jboolean with_system);
+    void (*each_cpu_time)(JNIEnv *env, jlongArray ids, jlongArray results, jboolean with_system);
+    jint (*dump_heap)(JNIEnv *env, jstring path, jboolean only_live);
+    jobjectArray (*deadlocks)(JNIEnv *env, jboolean only_monitors);
+    void *unused_set_flag; // No flag says that it can be written.
+    jlong (*total_allocated_bytes)(JNIEnv *env);
+    jobjectArray (*dump_threads)(JNIEnv *env, jlongArray ids, jboolean with_monitors, jboolean with_synchronizers,
+                                 jint max_depth);
+    void (*enable_notifications)(JNIEnv *env, jobject collector, jboolean is_on);
+    void *unused_diagnostic_commands[5]; // The optional support leaves them out.
+} ManagementTable;
+
+_Static_assert(sizeof(ManagementTable) == 40 * sizeof(void *), "libmanagement calls by position");
+
+void management_install_flags(ManagementTable *table);
+void management_install_memory(ManagementTable *table);
+void management_install_threads(ManagementTable *table);
+
+size_t management_flag_count(void);
+int64_t collector_bean_count(Ref bean);
+int64_t collector_bean_time_ms(Ref bean);
+void pool_bean_reset_peak(Ref bean);
