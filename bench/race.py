@@ -35,7 +35,7 @@ class Sample:
 
 
 def figures_in_log(log: str) -> dict[str, float]:
-    figures = {}
+    figures: dict[str, float] = {}
     if pauses := [int(ns) / 1e3 for ns in re.findall(r'Safepoint "[^"]*".*Total: (\d+) ns', log)]:
         figures |= {"pause_median_us": statistics.median(pauses), "pause_max_us": max(pauses)}
     for figure, phase in PHASES.items():

@@ -1,4 +1,4 @@
-/** Starts and awaits the threads of a test. A thread that throws fails the test on stdout. */
+/** Starts and awaits the threads of a test. A thread that throws ends the test with a failure. */
 public final class Threads {
     public interface Task { void run(int index) throws Throwable; }
 
@@ -7,8 +7,8 @@ public final class Threads {
             try {
                 action.run();
             } catch (Throwable thrown) {
-                System.out.println(name + " died");
-                thrown.printStackTrace(System.out);
+                thrown.printStackTrace();
+                Runtime.getRuntime().halt(70);
             }
         }, name);
         thread.start();

@@ -9,7 +9,7 @@ public class Database {
         try (Connection keptOpen = connect()) {
             keptOpen.createStatement().execute("create table sale(id int primary key, item varchar(9), price decimal(8, 2)); create index on sale(item)");
             Threads.together(3, index -> {
-                try (Connection connection = connect(); PreparedStatement insert = connection.prepareStatement("insert into sale values(?, 'item' || mod(?1, 7), ?1 / 8.0)")) {
+                try (Connection connection = connect(); PreparedStatement insert = connection.prepareStatement("insert into sale values(?1, 'item' || mod(cast(?1 as int), 7), cast(?1 as int) / 8.0)")) {
                     for (int id = index; id < 3_000; id += 3) {
                         insert.setInt(1, id);
                         insert.execute();

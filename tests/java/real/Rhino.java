@@ -9,7 +9,7 @@ public class Rhino {
             var longest = {start: 0, steps: 0};
             for (var start = 1; start < LIMIT; start++) if (collatz(start) > longest.steps) longest = {start: start, steps: collatz(start)};
             try { null.x; } catch (e) { longest.error = e.name; }
-            longest.words = new java.util.TreeSet(java.util.List.of('b', 'a')).toString().replace(/\\W+/g, '-');
+            longest.words = String(new java.util.TreeSet(java.util.List.of('b', 'a'))).replace(/\\W+/g, '-');
             JSON.stringify(longest);
             """;
 
