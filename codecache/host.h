@@ -9,6 +9,7 @@ const void *codecache_host_interpreter_entry(void);
 void codecache_host_invalidated(NMethod *nmethod, const char *reason);
 // Called without a lock, just before the nmethod is freed: forget its assumptions.
 void codecache_host_freeing(NMethod *nmethod);
+void codecache_host_freed(void); // After each batch, without a lock.
 
 // A safepoint's cleanup tasks have work. May be called with the code cache's lock.
 void codecache_host_cleanup_wanted(void);

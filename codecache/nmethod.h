@@ -26,7 +26,9 @@ typedef struct {
     InlineCache *inline_caches;
     AtomicPointer exception_cache;
     AtomicPointer next_osr; // Of the same method.
-    void *assumptions;      // The host's.
+    void *assumptions;      // This and the next two are the host's.
+    bool is_being_patched;
+    AtomicU32 trap_count;
 
     AtomicU32 healed_epoch; // Stands in for the guard once the nmethod is invalid.
     AtomicWord seen_epoch;  // The sweeper's epoch when a frame was last seen in it.

@@ -48,8 +48,10 @@ static NMethods take_unused_locked(uint64_t epoch) {
 static size_t free_batch(NMethods batch) {
     size_t count = batch.count;
     for (size_t i = 0; i < count; i++) codecache_host_freeing(batch.items[i]);
-    LOCKED_SCOPE(&code_cache_lock);
+    lock_acquire(&code_cache_lock);
     for (size_t i = 0; i < count; i++) nmethod_free_locked(batch.items[i]);
+    lock_release(&code_cache_lock);
+    if (count) codecache_host_freed();
     VECTOR_FREE(&batch);
     return count;
 }

@@ -10,10 +10,11 @@
 #include "vm/runtime/thread.h"
 
 // Makes the code cache and the stubs, before any class is loaded; and starts the compiler's thread, after the boot.
-void compiler_initialize(void);
+const char *compiler_initialize(void); // Returns NULL, or why it cannot.
 void compiler_start(void);
 
-// The interpreter has found the method hot: as a whole, or in the loop whose header is at `osr_bci`.
+// The interpreter has found the method hot: as a whole, or in the loop whose header is at `osr_bci`. With -Xbatch
+// it waits for the code, and so reaches a safepoint.
 void compiler_request(JavaThread *thread, Method *method, int osr_bci);
 
 // Calls method->entry. `arguments` are laid out as locals are; they are copied before any safepoint. May throw.
@@ -35,6 +36,7 @@ void compiled_frames_visit_roots(JavaThread *thread, Frame *run, RootVisitor *vi
 // The class has joined the hierarchy: gives its methods an entry, and invalidates the code that assumed otherwise.
 // Reaches no safepoint.
 void compiler_class_added(Class *class);
+void compiler_method_added(Method *method); // The same for one that is in no class's array, such as a stand-in.
 // Call as a class begins to initialize, before it can have an instance: deoptimizes the frames of that code. Reaches a
 // safepoint if there are any.
 void compiler_class_initializing(JavaThread *thread);

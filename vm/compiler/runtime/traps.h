@@ -3,29 +3,36 @@
 // Invariant: a trap is recorded before the nmethod that took it is invalidated, so the next compilation sees it.
 #pragma once
 
-#include "codecache/draft.h"
+#include "codecache/nmethod.h"
 
-#define EACH_TRAP_REASON(X)                                                                 \
-    X(UNREACHED, "unreached")   /* A branch that the profile never saw taken. */            \
-    X(UNRESOLVED, "unresolved") /* A constant or a class that the interpreter must make. */ \
-    X(NULL_CHECK, "null check")                                                             \
-    X(RANGE_CHECK, "range check")                                                           \
-    X(ZERO_DIVISOR, "zero divisor")                                                         \
-    X(CAST, "cast")                                                                         \
-    X(ARRAY_STORE, "array store")                                                           \
-    X(CLASS_GUARD, "class guard")   /* Another receiver than the profile's. */              \
-    X(LOOP_GUARD, "loop guard")     /* A check that was moved ahead of its loop. */         \
-    X(INTRINSIC, "intrinsic")       /* A case that an intrinsic leaves to the library. */   \
-    X(ALLOCATION, "allocation")     /* Recorded by the runtime: a negative length. */       \
-    X(HANDLER, "unreached handler") /* Recorded by the runtime, in every scope of the site. */
+// With each reason, whether it ends a speculation. The others are how compiled code has the interpreter do what is
+// rare, such as throwing: compiling the method again would change nothing.
+// clang-format off
+#define EACH_TRAP_REASON(X) \
+    X(UNREACHED,    "unreached",         true)  /* A branch that the profile never saw taken. */ \
+    X(UNRESOLVED,   "unresolved",        true)  /* A constant or a class that the interpreter must make. */ \
+    X(CLASS_GUARD,  "class guard",       true)  /* Another receiver than the profile's. */ \
+    X(LOOP_GUARD,   "loop guard",        true)  /* A check that was moved ahead of its loop. */ \
+    X(INTRINSIC,    "intrinsic",         true)  /* A case that an intrinsic leaves to the library. */ \
+    X(HANDLER,      "unreached handler", true)  /* Recorded by unwinding, in every scope of the site. */ \
+    X(NULL_CHECK,   "null check",        false) \
+    X(RANGE_CHECK,  "range check",       false) \
+    X(ZERO_DIVISOR, "zero divisor",      false) \
+    X(CAST,         "cast",              false) \
+    X(ARRAY_STORE,  "array store",       false) \
+    X(ALLOCATION,   "allocation",        false) \
+    X(INTERPRET,    "left to the interpreter", false)
+// clang-format on
 
 typedef enum {
-#define X(identifier, name) TRAP_##identifier,
+#define X(identifier, name, is_speculation) TRAP_##identifier,
     EACH_TRAP_REASON(X)
 #undef X
         TRAP_REASON_COUNT
 } TrapReason;
 
-void trap_record(Trap trap);
+bool trap_record(Trap trap); // True the first time.
+// Invalidates the nmethod that has trapped, unless compiling it again is unlikely to help.
+void trap_react(NMethod *nmethod, TrapReason reason, bool is_news);
 bool trap_has_happened(const Method *method, int bci, TrapReason reason);
 const char *trap_reason_name(TrapReason reason);

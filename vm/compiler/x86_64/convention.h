@@ -14,6 +14,7 @@
 // Invariant: THREAD never changes. Between prologue and epilogue RSP is fixed at every site, and a multiple of 16.
 #pragma once
 
+#include "classloading/member.h"
 #include "vm/compiler/x86_64/assembler.h"
 #include "vm/runtime/thread.h"
 
@@ -49,7 +50,7 @@ static inline Operand embedded_oop(uint32_t index) { return external(AREA_OOPS, 
 typedef enum { ENTRY_LEAF, ENTRY_CALLING, ENTRY_OSR } EntryKind;
 
 // The entry barrier; for ENTRY_CALLING a poll and the stack check; then the frame, whose size is an odd multiple of 8.
-// Changes only RAX. It is no site. Emit the slow path anywhere out of line.
+// It ends with `sub rsp, frame_bytes`, changes only RAX, and is no site. Emit the slow path anywhere out of line.
 void emit_prologue(Assembler *code, EntryKind kind, uint32_t frame_bytes, Label *slow_path);
 void emit_prologue_slow_path(Assembler *code, Label *slow_path);
 // The epilogue is `add rsp, frame_bytes; ret`.
@@ -84,7 +85,7 @@ typedef enum {
     STUB_MONITOR_ENTER, // The object, not null. Its scope must resume after the locking.
 
     // These are no sites.
-    STUB_MONITOR_EXIT,    // The object, whose lock is held.
+    STUB_MONITOR_EXIT,    // The object -> 1, or 0 if its lock was not held.
     STUB_LOAD_BARRIER,    // Slot * -> the address that it holds, healed.
     STUB_LOG_OVERWRITTEN, // Slot *. The whole marking barrier, for when BARRIER_MARKING is set.
     STUB_LOAD_WEAK,       // Slot *, and a 32-bit WeakMode -> an address.
@@ -95,8 +96,8 @@ typedef enum {
     STUB_RUNTIME_CALL,
     STUB_TO_INTERPRETER,
     STUB_FROM_INTERPRETER,
-    STUB_RETURN_TO_INTERPRETER,
     STUB_CACHE_MISS,
+    STUB_FAILED_SELECTION,
     STUB_VTABLE_DISPATCH,
     STUB_ITABLE_DISPATCH,
     STUB_DEOPTIMIZE,
@@ -105,3 +106,4 @@ typedef enum {
 
 EXTERN const uint8_t *stub_addresses[STUB_COUNT];
 static inline Operand stub(Stub which) { return absolute(stub_addresses[which]); }
+void stubs_generate(void);

@@ -1,0 +1,152 @@
+#include "vm/compiler/runtime/assumptions.h"
+
+#include "classloading/hierarchy.h"
+#include "support/table.h"
+#include "vm/compiler/runtime/frames.h"
+#include "vm/runtime/compiler_host.h"
+#include "vm/runtime/known.h"
+#include "vm/runtime/object.h"
+
+// A class's address, or a call site's identity hash: neither keeps anything alive. If two subjects share a key, some
+// nmethod is invalidated for nothing.
+typedef uintptr_t SubjectKey;
+
+typedef struct Subject {
+    SubjectKey key;
+    struct Dependent *first;
+} Subject;
+
+typedef struct Dependent {
+    CodeAssumption assumption; // May name dead classes once the nmethod is invalid.
+    NMethod *nmethod;          // NULL ends an nmethod's array.
+    Subject *subject;
+    struct Dependent *next, **link;
+} Dependent;
+
+static Table subjects; // Under the hierarchy's lock.
+// How many times assumptions have been broken, and up to which of those all frames have been patched.
+static AtomicWord broken_count, patched_count;
+
+static uint32_t hash_key(SubjectKey key) { return hash_pointer((const void *)key); }
+static bool has_key(const void *subject, const void *key) { return ((const Subject *)subject)->key == (SubjectKey)key; }
+static Subject *find_subject(SubjectKey key) {
+    return table_find(&subjects, hash_key(key), has_key, (const void *)key);
+}
+
+// Odd, so that it is no address.
+static SubjectKey call_site_key(JavaThread *thread, Ref call_site) {
+    return (SubjectKey)object_identity_hash(thread, call_site) << 1 | 1;
+}
+
+static Ref task_oop(const CompileTask *task, uint32_t index) { return deref(task->oops.items[index]); }
+
+static bool holds(const CompileTask *task, const CodeAssumption *assumption) {
+    switch (assumption->kind) {
+    case ASSUME_ONLY_SUBTYPE:
+        return hierarchy_only_concrete_subtype_locked(assumption->type) == assumption->only_subtype;
+    case ASSUME_ONLY_TARGET:
+        return hierarchy_only_target_locked(assumption->type, assumption->resolved) == assumption->only_target;
+    case ASSUME_CALL_SITE_TARGET:
+        return ref_same(get_ref(task_oop(task, assumption->call_site_oop), known.CallSite_target),
+                        task_oop(task, assumption->target_oop));
+    }
+    return false;
+}
+
+bool assumptions_hold_locked(const CompileTask *task) {
+    for (size_t i = 0; i < task->assumptions.count; i++)
+        if (!holds(task, &task->assumptions.items[i])) return false;
+    return true;
+}
+
+static void add_dependent(Dependent *dependent, SubjectKey key) {
+    Subject *subject = find_subject(key);
+    if (!subject) {
+        subject = NEW(Subject);
+        subject->key = key;
+        table_add(&subjects, hash_key(key), subject);
+    }
+    dependent->subject = subject;
+    dependent->link = &subject->first;
+    dependent->next = subject->first;
+    if (dependent->next) dependent->next->link = &dependent->next;
+    subject->first = dependent;
+}
+
+static void remove_dependent(const Dependent *dependent) {
+    *dependent->link = dependent->next;
+    if (dependent->next) dependent->next->link = dependent->link;
+    if (dependent->subject->first) return;
+    table_remove(&subjects, hash_key(dependent->subject->key), dependent->subject);
+    free(dependent->subject);
+}
+
+void assumptions_record_locked(const CompileTask *task, NMethod *nmethod) {
+    if (!task->assumptions.count) return;
+    Dependent *dependents = nmethod->details->assumptions = NEW_ARRAY(Dependent, task->assumptions.count + 1);
+    for (size_t i = 0; i < task->assumptions.count; i++) {
+        const CodeAssumption *assumption = &task->assumptions.items[i];
+        dependents[i] = (Dependent){.assumption = *assumption, .nmethod = nmethod};
+        add_dependent(&dependents[i], assumption->kind == ASSUME_CALL_SITE_TARGET
+                                          ? call_site_key(task->thread, task_oop(task, assumption->call_site_oop))
+                                          : (SubjectKey)assumption->type);
+    }
+}
+
+void assumptions_forget(NMethod *nmethod) {
+    Dependent *dependents = nmethod->details->assumptions;
+    if (!dependents) return;
+    LOCKED_SCOPE(&hierarchy_lock);
+    for (const Dependent *dependent = dependents; dependent->nmethod; dependent++) remove_dependent(dependent);
+    free(dependents);
+}
+
+// `added` is NULL for a call site.
+static bool is_broken_by(const CodeAssumption *assumption, const Class *added) {
+    switch (assumption->kind) {
+    case ASSUME_ONLY_SUBTYPE: return hierarchy_breaks_only_subtype(added, assumption->type, assumption->only_subtype);
+    case ASSUME_ONLY_TARGET:
+        return hierarchy_breaks_only_target(added, assumption->type, assumption->resolved, assumption->only_target);
+    case ASSUME_CALL_SITE_TARGET: break;
+    }
+    return true;
+}
+
+static void invalidate_dependents_locked(SubjectKey key, const Class *added) {
+    const Subject *subject = find_subject(key);
+    for (const Dependent *dependent = subject ? subject->first : NULL; dependent; dependent = dependent->next) {
+        // One that is invalid for another reason may still have frames, which nobody has yet had to patch.
+        if (!nmethod_is_invalid(dependent->nmethod) && !is_broken_by(&dependent->assumption, added)) continue;
+        nmethod_invalidate(dependent->nmethod, added ? "a new class" : "a call site changed");
+        if (dependent->nmethod->details->is_being_patched) continue;
+        dependent->nmethod->details->is_being_patched = true;
+        word_add_acq_rel(&broken_count, 1);
+    }
+}
+
+void assumptions_check_new_class(const Class *class) {
+    LOCKED_SCOPE(&hierarchy_lock);
+    if (!subjects.count) return;
+    for (const Class *super = class->super; super; super = super->super)
+        invalidate_dependents_locked((SubjectKey)super, class);
+    for (size_t i = 0; i < class->itable_length; i++)
+        invalidate_dependents_locked((SubjectKey) class->itable[i].interface, class);
+}
+
+static void patch_frames_of_broken_code(void) {
+    uintptr_t broken = word_load_acquire(&broken_count);
+    if (word_load_acquire(&patched_count) >= broken) return;
+    frames_patch_invalid();
+    uintptr_t patched = word_load(&patched_count);
+    while (patched < broken) patched = word_cas_acq_rel(&patched_count, patched, broken);
+}
+
+void compiler_class_initializing(JavaThread *thread) { patch_frames_of_broken_code(); }
+
+void compiler_call_site_changed(JavaThread *thread, Ref call_site) {
+    SubjectKey key = call_site_key(thread, call_site);
+    lock_acquire(&hierarchy_lock);
+    invalidate_dependents_locked(key, NULL);
+    lock_release(&hierarchy_lock);
+    patch_frames_of_broken_code();
+}

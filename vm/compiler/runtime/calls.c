@@ -1,0 +1,99 @@
+#include "vm/compiler/runtime/calls.h"
+
+#include "codecache/entry_barrier.h"
+#include "vm/compiler/runtime/frames.h"
+#include "vm/runtime/compiler_host.h"
+#include "vm/runtime/exception.h"
+#include "vm/runtime/interpreter_host.h"
+#include "vm/runtime/resolution.h"
+
+typedef Value EnterFunction(JavaThread *thread, Method *method, const Value *arguments, unsigned slot_count,
+                            const void *target);
+
+static Value enter(JavaThread *thread, Method *method, const Value *arguments, unsigned slot_count,
+                   const void *target) {
+    note_safepoint_chance();
+    return ((EnterFunction *)stub_addresses[STUB_FROM_INTERPRETER])(thread, method, arguments, slot_count, target);
+}
+
+Value compiled_call(JavaThread *thread, Method *method, const Value *arguments) {
+    frame_push_run(thread);
+    Value result = enter(thread, method, arguments, method->argument_slots, pointer_load_acquire(&method->entry));
+    frame_pop(thread);
+    return result;
+}
+
+bool compiled_try_osr(JavaThread *thread, Frame *frame, int bci, Value *result) {
+    NMethod *nmethod = nmethod_find_osr(frame->method, bci);
+    if (!nmethod || !stacks_have_room(thread) || !nmethod_heal(nmethod)) return false;
+    Value arguments[] = {{.bits = (uintptr_t)frame->locals}, {.as_root = frame->lock}};
+    frame->flags |= FRAME_REPLACED;
+    frame_push_run(thread);
+    *result = enter(thread, frame->method, arguments, COUNT_OF(arguments), nmethod->details->code);
+    if (!thread->top_frame->method) frame_pop(thread); // Else deoptimization has put frames in the run's place.
+    return true;
+}
+
+static Value *argument_at(JavaThread *thread, Value *registers, unsigned slot) {
+    if (slot < REGISTER_ARGUMENT_COUNT) return &registers[slot];
+    return (Value *)&calling_frame(thread)[outgoing_argument_word(slot)];
+}
+
+static NOINLINE Value call_interpreted_with_many(JavaThread *thread, Value *registers, Method *method) {
+    Value arguments[UINT8_MAX];
+    for (unsigned slot = 0; slot < method->argument_slots; slot++)
+        arguments[slot] = *argument_at(thread, registers, slot);
+    return interpreter_call(thread, method, arguments);
+}
+
+Value call_interpreted(JavaThread *thread, Value *registers, Method *method) {
+    frame_stress_caller(thread);
+    if (method->argument_slots > REGISTER_ARGUMENT_COUNT) return call_interpreted_with_many(thread, registers, method);
+    return interpreter_call(thread, method, registers);
+}
+
+// The callee has no frame yet, so handles hold its class and its arguments.
+static void poll_before_call(JavaThread *thread, Value *registers, Method *method) {
+    uint8_t reference_slots[UINT8_MAX];
+    unsigned count = 0, slot = 0;
+    if (!method_is_static(method)) reference_slots[count++] = slot++;
+    for (DescribedType parameter = {0}; descriptor_next_parameter(method->descriptor->text, &parameter);) {
+        if (parameter.basic == TYPE_REFERENCE) reference_slots[count++] = (uint8_t)slot;
+        slot += type_slot_count(parameter.basic);
+    }
+
+    HANDLE_SCOPE(thread);
+    Handle handles[UINT8_MAX];
+    handle_new(thread, class_mirror(method->holder));
+    for (unsigned i = 0; i < count; i++)
+        handles[i] = handle_new(thread, value_ref(*argument_at(thread, registers, reference_slots[i])));
+    thread_poll(thread);
+    for (unsigned i = 0; i < count; i++) *argument_at(thread, registers, reference_slots[i]) = handle_value(handles[i]);
+}
+
+Method *call_after_entry_checks(JavaThread *thread, Value *registers, NMethod *nmethod) {
+    Method *method = nmethod->details->method;
+    if ((uintptr_t)&calling_frame(thread)[-1] < thread->native_stack_limit) {
+        throw_stack_overflow(thread);
+        return NULL;
+    }
+    nmethod_heal(nmethod); // If it refuses, the method's entry leads elsewhere.
+    if (u32_load(&thread_mutator(thread)->poll)) poll_before_call(thread, registers, method);
+    return method;
+}
+
+Method *call_after_selection(JavaThread *thread, Value *registers, Method *resolved) {
+    return select_method(thread, object_class(value_ref(registers[0])), resolved);
+}
+
+Method *call_after_cache_miss(JavaThread *thread, Value *registers, const CacheRecord *record) {
+    InlineCache *cache = record->cache;
+    Class *receiver = object_class(value_ref(registers[0]));
+    if (record->interface && !class_is_subtype(receiver, record->interface)) {
+        throw_bad_receiver(thread, OP_INVOKEINTERFACE, receiver, record->interface);
+        return NULL;
+    }
+    Method *target = select_method(thread, receiver, cache->clean.method);
+    if (target) inline_cache_update(cache, receiver, target);
+    return target;
+}

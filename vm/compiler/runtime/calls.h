@@ -1,0 +1,14 @@
+// What a call does in C, on its way from compiled code to a callee that is not ready for it.
+//
+// Invariant: `registers` holds the first arguments, and the calling frame the rest. They are no roots.
+#pragma once
+
+#include "codecache/inline_cache.h"
+#include "vm/runtime/thread.h"
+
+Value call_interpreted(JavaThread *thread, Value *registers, Method *method);
+
+// Each returns the method whose entry the call goes on to, or NULL with an exception pending.
+Method *call_after_entry_checks(JavaThread *thread, Value *registers, NMethod *nmethod);
+Method *call_after_cache_miss(JavaThread *thread, Value *registers, const CacheRecord *record);
+Method *call_after_selection(JavaThread *thread, Value *registers, Method *resolved);

@@ -1,0 +1,42 @@
+// Makes the code cache, and answers what it asks of the VM.
+#include "codecache/code_cache.h"
+#include "codecache/host.h"
+#include "vm/compiler/runtime/assumptions.h"
+#include "vm/compiler/runtime/policy.h"
+#include "vm/compiler/runtime/report.h"
+#include "vm/compiler/x86_64/convention.h"
+#include "vm/runtime/compiler_host.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/safepoint.h"
+
+const char *compiler_initialize(void) {
+    const char *failure = code_cache_initialize(options.code_cache_bytes, options.direct_code_root_closure);
+    if (!failure) stubs_generate();
+    return failure;
+}
+
+void compiler_method_added(Method *method) {
+    pointer_store(&method->entry, (void *)codecache_host_interpreter_entry());
+}
+
+void compiler_class_added(Class *class) {
+    for (size_t i = 0; i < class->method_count; i++) compiler_method_added(&class->methods[i]);
+    policy_note_class(class);
+    assumptions_check_new_class(class);
+}
+
+const void *codecache_host_interpreter_entry(void) { return stub_addresses[STUB_TO_INTERPRETER]; }
+
+void codecache_host_invalidated(NMethod *nmethod, const char *reason) {
+    policy_note_invalidation(nmethod->details->method);
+    report_invalidated(nmethod, reason);
+}
+
+void codecache_host_freeing(NMethod *nmethod) {
+    assumptions_forget(nmethod);
+    report_freed(nmethod);
+}
+
+void codecache_host_freed(void) { policy_note_freed_code(); }
+void codecache_host_cleanup_wanted(void) { safepoint_cleanup_wanted(); }
+void codecache_host_sweep_wanted(void) { policy_want_sweep(); }

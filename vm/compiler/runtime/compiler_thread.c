@@ -1,0 +1,122 @@
+// The compiler's thread: it takes the hottest request, compiles it and installs the code; and it sweeps.
+#include "classloading/hierarchy.h"
+#include "codecache/sweeper.h"
+#include "gc/code_roots.h"
+#include "support/clock.h"
+#include "vm/compiler/runtime/assumptions.h"
+#include "vm/compiler/runtime/frames.h"
+#include "vm/compiler/runtime/policy.h"
+#include "vm/compiler/runtime/report.h"
+#include "vm/runtime/compiler_host.h"
+#include "vm/runtime/options.h"
+
+#include <string.h>
+
+enum {
+    MAX_FRAME_BYTES = 16 << 10, // The stack check leaves a frame to the reserve below the limit.
+    COMPILER_STACK_BYTES = 16 << 20,
+};
+
+static AtomicWord total_time_ns;
+
+__attribute__((weak)) const char *compile_method(CompileTask *task) { return "no compiler is linked in"; }
+
+static void fill(NMethod *nmethod, const CompileTask *task) {
+    const uintptr_t areas[AREA_COUNT] = {
+        [AREA_NMETHOD] = (uintptr_t)nmethod,
+        [AREA_OOPS] = (uintptr_t)nmethod_oop(nmethod, 0),
+        [AREA_INLINE_CACHES] = (uintptr_t)nmethod_cache_words(nmethod),
+    };
+    const uint8_t *code = nmethod->details->code;
+    asm_place(&task->code, code_writable(code), (uintptr_t)code, areas);
+    for (size_t i = 0; i < task->oops.count; i++) code_root_store(nmethod_oop(nmethod, i), deref(task->oops.items[i]));
+}
+
+// No safepoint comes between reading the oops and publishing them (hazard 36). Returns NULL, or why not now.
+static const char *install(CompileTask *task) {
+    LOCKED_SCOPE(&hierarchy_lock);
+    if (!assumptions_hold_locked(task)) return "an assumption ended meanwhile";
+    NMethod *nmethod = nmethod_try_create(&task->draft, task->code.size, task->oops.count);
+    if (!nmethod) {
+        policy_note_full_cache();
+        return "the code cache is full";
+    }
+    fill(nmethod, task);
+    assumptions_record_locked(task, nmethod);
+    report_installed(nmethod);
+    nmethod_publish(nmethod);
+    return NULL;
+}
+
+static const char *compile(CompileTask *task) {
+    const char *failure = compile_method(task);
+    if (failure) return failure;
+    if (task->draft.frame_bytes > MAX_FRAME_BYTES) return "its frame is too large";
+    return task->oops.count > MAX_EMBEDDED_OOPS ? "it has too many constants" : NULL;
+}
+
+static void task_free(CompileTask *task) {
+    asm_free(&task->code);
+    draft_free(&task->draft);
+    VECTOR_FREE(&task->oops);
+    VECTOR_FREE(&task->kept_clds);
+    VECTOR_FREE(&task->assumptions);
+}
+
+static CompileOutcome serve(JavaThread *thread, CompileRequest request) {
+    static uint32_t compile_count;
+    HANDLE_SCOPE(thread);
+    __attribute__((cleanup(task_free))) CompileTask task = {
+        .thread = thread,
+        .method = request.method,
+        .osr_bci = request.osr_bci,
+        .may_speculate = policy_may_speculate(request.method),
+    };
+    if (!task_keep_class(&task, request.method->holder)) return COMPILE_TRY_LATER;
+    if (options.compile_only && !method_matches(request.method, options.compile_only)) return COMPILE_NEVER;
+
+    task.draft = (Draft){.method = request.method, .osr_bci = request.osr_bci, .compile_id = ++compile_count};
+    report_started(&task.draft);
+    const char *failure = compile(&task);
+    const char *obstacle = failure ? NULL : install(&task);
+    if (failure || obstacle) report_skipped(&task.draft, failure ? failure : obstacle);
+    return failure ? COMPILE_NEVER : obstacle ? COMPILE_TRY_LATER : COMPILE_DONE;
+}
+
+static void sweep(void) {
+    uint64_t epoch = sweeper_begin();
+    frames_patch_invalid();
+    sweeper_finish(epoch);
+}
+
+static void *run_compiler(void *unused) {
+    pthread_setname_np(pthread_self(), "Compiler");
+    JavaThread *thread = thread_attach_bare();
+    CHECK(thread, "there is no memory for the compiler's thread");
+    for (;;) {
+        CompileRequest request;
+        if (!policy_await_work(thread, &request)) {
+            sweep();
+            continue;
+        }
+        int64_t start_ns = clock_now_ns();
+        policy_finish(request, serve(thread, request));
+        word_add_acq_rel(&total_time_ns, clock_now_ns() - start_ns);
+    }
+    return NULL;
+}
+
+void compiler_start(void) {
+    if (!options.use_compiler) return;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, COMPILER_STACK_BYTES);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_t os_thread;
+    int error = pthread_create(&os_thread, &attributes, run_compiler, NULL);
+    pthread_attr_destroy(&attributes);
+    CHECK(!error, "the compiler's thread cannot start: %s", strerror(error));
+    policy_open();
+}
+
+int64_t compiler_total_time_ns(void) { return (int64_t)word_load(&total_time_ns); }

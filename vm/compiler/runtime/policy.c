@@ -1,0 +1,195 @@
+#include "vm/compiler/runtime/policy.h"
+
+#include "classloading/cld_graph.h"
+#include "codecache/code_cache.h"
+#include "codecache/nmethod.h"
+#include "gc/code_roots.h"
+#include "gc/gc.h"
+#include "logging/log.h"
+#include "support/clock.h"
+#include "vm/runtime/compiler_host.h"
+#include "vm/runtime/intrinsics.h"
+#include "vm/runtime/options.h"
+
+// Method.compile_state. An OSR request uses each flag shifted left by one; the upper half counts invalidations.
+enum { STATE_QUEUED = 1, STATE_FAILED = 4, STATE_INVALIDATION = 16, MAX_SPECULATIVE_INVALIDATIONS = 12 };
+
+enum {
+    REQUESTS_PER_SAFEPOINT = 32,
+    COUNTERS_PER_SAFEPOINT = 64,
+    STALE_AFTER_MS = 500,
+    DECAY_INTERVAL_MS = 100,
+};
+
+static Lock queue_lock = LOCK_INITIALIZER(RANK_RUNTIME);
+static Condition work_arrived, request_finished;
+static VECTOR(CompileRequest) queue;
+static bool is_sweep_wanted;
+
+static AtomicByte is_open;
+static AtomicWord full_at_bytes; // Zero unless the cache is full.
+static AtomicU32 highest_class_id;
+
+static uint8_t state_flag(uint8_t flag, int osr_bci) { return osr_bci == NO_OSR_BCI ? flag : flag << 1; }
+
+static void change_state(Method *method, uint8_t set, uint8_t clear) {
+    uint8_t state = byte_load(&method->compile_state);
+    while (!byte_try_cas_acq_rel(&method->compile_state, state, (state | set) & ~clear))
+        state = byte_load(&method->compile_state);
+}
+
+bool policy_may_speculate(const Method *method) {
+    return byte_load(&method->compile_state) / STATE_INVALIDATION < MAX_SPECULATIVE_INVALIDATIONS;
+}
+
+void policy_note_invalidation(Method *method) {
+    u32_store(&method->hotness, MIN(u32_load(&method->hotness), options.compile_threshold / 2));
+    if (policy_may_speculate(method)) byte_add_acq_rel(&method->compile_state, STATE_INVALIDATION);
+}
+
+static bool is_wanted(const Method *method, int osr_bci) {
+    if (byte_load_acquire(&method->compile_state) & state_flag(STATE_QUEUED | STATE_FAILED, osr_bci)) return false;
+    if (osr_bci == NO_OSR_BCI ? pointer_load(&method->nmethod) : nmethod_find_osr(method, osr_bci)) return false;
+    return byte_load(&is_open) && !word_load(&full_at_bytes) && method->code &&
+           method->intrinsic != INTRINSIC_EXECUTE_PRIVILEGED; // Access control reads its locals.
+}
+
+static bool try_enqueue(Method *method, int osr_bci) {
+    LOCKED_SCOPE(&queue_lock);
+    if (!is_wanted(method, osr_bci)) return false;
+    change_state(method, state_flag(STATE_QUEUED, osr_bci), 0);
+    cld_pin(method->holder->cld);
+    VECTOR_PUSH(&queue, (CompileRequest){method, osr_bci, u32_load(&method->hotness), clock_now_ns()});
+    condition_signal(&work_arrived);
+    return true;
+}
+
+void compiler_request(JavaThread *thread, Method *method, int osr_bci) {
+    if (!is_wanted(method, osr_bci) || !try_enqueue(method, osr_bci) || options.background_compilation) return;
+    BLOCKED_SCOPE(thread_mutator(thread));
+    LOCKED_SCOPE(&queue_lock);
+    while (byte_load(&method->compile_state) & state_flag(STATE_QUEUED, osr_bci))
+        condition_wait(&request_finished, &queue_lock);
+}
+
+static CompileRequest take_locked(size_t index) {
+    CompileRequest request = queue.items[index];
+    queue.items[index] = VECTOR_POP(&queue);
+    return request;
+}
+
+// A thread that is held in a loop has waited longest.
+static uint32_t urgency(const CompileRequest *request) {
+    return request->osr_bci == NO_OSR_BCI ? u32_load(&request->method->hotness) : UINT32_MAX;
+}
+
+static size_t hottest_index_locked(void) {
+    size_t hottest = 0;
+    for (size_t i = 1; i < queue.count; i++)
+        if (urgency(&queue.items[i]) > urgency(&queue.items[hottest])) hottest = i;
+    return hottest;
+}
+
+bool policy_await_work(JavaThread *thread, CompileRequest *request) {
+    BLOCKED_SCOPE(thread_mutator(thread));
+    LOCKED_SCOPE(&queue_lock);
+    while (!queue.count && !is_sweep_wanted) condition_wait(&work_arrived, &queue_lock);
+    if (is_sweep_wanted) return is_sweep_wanted = false;
+    *request = take_locked(hottest_index_locked());
+    return true;
+}
+
+static void finish_locked(CompileRequest request, CompileOutcome outcome) {
+    change_state(request.method, outcome == COMPILE_NEVER ? state_flag(STATE_FAILED, request.osr_bci) : 0,
+                 state_flag(STATE_QUEUED, request.osr_bci));
+    cld_unpin(request.method->holder->cld);
+    if (!options.background_compilation) condition_broadcast(&request_finished);
+}
+
+void policy_finish(CompileRequest request, CompileOutcome outcome) {
+    LOCKED_SCOPE(&queue_lock);
+    finish_locked(request, outcome);
+}
+
+void policy_open(void) { byte_store(&is_open, true); }
+
+void policy_want_sweep(void) {
+    LOCKED_SCOPE(&queue_lock);
+    is_sweep_wanted = true;
+    condition_signal(&work_arrived);
+}
+
+void compiler_forget_dead_classes(void) {
+    LOCKED_SCOPE(&queue_lock);
+    for (size_t i = queue.count; i-- > 0;)
+        if (cld_is_dead(queue.items[i].method->holder->cld)) finish_locked(take_locked(i), COMPILE_TRY_LATER);
+}
+
+void policy_note_full_cache(void) {
+    if (word_exchange_acq_rel(&full_at_bytes, code_cache_usage().used_bytes)) return;
+    static bool has_warned;
+    LOG(has_warned ? LEVEL_DEBUG : LEVEL_WARNING, TAGS_CODECACHE, "CodeCache is full. Compiler has been disabled.");
+    has_warned = true;
+    gc_request(GC_CAUSE_CODE_CACHE);
+}
+
+void policy_note_freed_code(void) {
+    size_t full_bytes = word_load(&full_at_bytes);
+    if (!full_bytes || code_cache_usage().used_bytes > full_bytes - full_bytes / 8) return;
+    word_store(&full_at_bytes, 0);
+    LOG_DEBUG(TAGS_CODECACHE, "CodeCache has room again. Compiler has been enabled.");
+}
+
+// A request is stale if its method has not run for a while. It is made again if the method does.
+static size_t drop_stale_requests(int64_t now_ns) {
+    static size_t cursor;
+    LOCKED_SCOPE(&queue_lock);
+    size_t dropped_count = 0;
+    for (size_t budget = MIN(queue.count, REQUESTS_PER_SAFEPOINT); budget > 0; budget--) {
+        cursor = (cursor + 1) % queue.count;
+        CompileRequest *request = &queue.items[cursor];
+        uint32_t hotness = u32_load(&request->method->hotness);
+        if (hotness > request->seen_hotness) request->seen_ns = now_ns;
+        request->seen_hotness = hotness;
+        if (now_ns - request->seen_ns < STALE_AFTER_MS * NS_PER_MS) continue;
+        finish_locked(take_locked(cursor), COMPILE_TRY_LATER);
+        dropped_count++;
+    }
+    return dropped_count;
+}
+
+void policy_note_class(const Class *class) {
+    uint32_t highest = u32_load(&highest_class_id);
+    while (highest < class->id) highest = u32_cas_acq_rel(&highest_class_id, highest, class->id);
+}
+
+// Halves the counters of the next few methods, so that what is called rarely for a long time never becomes hot.
+static size_t decay_counters(int64_t now_ns) {
+    static ClassId id;
+    static unsigned method_index;
+    static int64_t next_decay_ns;
+    if (now_ns < next_decay_ns || gc_is_unloading()) return 0; // Classes may be freed during this very safepoint.
+    next_decay_ns = now_ns + DECAY_INTERVAL_MS * NS_PER_MS;
+
+    size_t decayed_count = 0;
+    for (int budget = COUNTERS_PER_SAFEPOINT; budget > 0; budget--) {
+        Class *class = classes_by_id[id];
+        if (!class || method_index >= class->method_count) {
+            id = id < u32_load(&highest_class_id) ? id + 1 : 1;
+            method_index = 0;
+            continue;
+        }
+        AtomicU32 *hotness = &class->methods[method_index++].hotness;
+        decayed_count += u32_load(hotness) != 0;
+        u32_store(hotness, u32_load(hotness) / 2);
+    }
+    return decayed_count;
+}
+
+void compiler_policy_at_safepoint(void) {
+    int64_t now_ns = clock_now_ns();
+    size_t decayed_count = decay_counters(now_ns);
+    size_t dropped_count = options.background_compilation ? drop_stale_requests(now_ns) : 0;
+    LOG_DEBUG(TAGS_SAFEPOINTCLEANUP, "compilation policy: %zu counters decayed, %zu stale requests dropped",
+              decayed_count, dropped_count);
+}

@@ -1,0 +1,38 @@
+#include "vm/compiler/runtime/traps.h"
+
+#include "vm/compiler/runtime/policy.h"
+#include "vm/runtime/profile.h"
+
+// A trap costs about a thousandth of a compilation.
+enum { TRAPS_PER_HOPELESS_COMPILATION = 4096 };
+
+_Static_assert((int)TRAP_REASON_COUNT <= (int)TRAP_REASON_LIMIT, "a profile has a bit for each reason");
+
+static const struct {
+    const char *name;
+    bool is_speculation;
+} reasons[] = {
+#define X(identifier, name, is_speculation) {name, is_speculation},
+    EACH_TRAP_REASON(X)
+#undef X
+};
+
+const char *trap_reason_name(TrapReason reason) { return reasons[reason].name; }
+
+bool trap_has_happened(const Method *method, int bci, TrapReason reason) {
+    return profile_has_trap(method, (unsigned)bci, reason);
+}
+
+bool trap_record(Trap trap) {
+    if (trap_has_happened(trap.method, trap.bci, trap.reason)) return false;
+    profile_mark_trap(trap.method, trap.bci, trap.reason);
+    return true;
+}
+
+void trap_react(NMethod *nmethod, TrapReason reason, bool is_news) {
+    if (!reasons[reason].is_speculation) return;
+    // The compiler may have had no choice, as when a constant fails to resolve every time.
+    bool is_hopeless = !is_news && !policy_may_speculate(nmethod->details->method);
+    if (is_hopeless && u32_add_acq_rel(&nmethod->details->trap_count, 1) < TRAPS_PER_HOPELESS_COMPILATION) return;
+    nmethod_invalidate(nmethod, trap_reason_name(reason));
+}

@@ -1,0 +1,64 @@
+#include "vm/compiler/x86_64/convention.h"
+
+#include "codecache/entry_barrier.h"
+#include "codecache/inline_cache.h"
+
+_Static_assert(offsetof(Method, entry) == 0 && offsetof(CacheRecord, entry) == 0, "a call goes through the first word");
+_Static_assert(offsetof(NMethod, guard) == 0, "the prologue finds the guard at the start of the nmethod");
+
+void emit_prologue(Assembler *code, EntryKind kind, uint32_t frame_bytes, Label *slow_path) {
+    ASSERT(frame_bytes % 16 == 8, "a frame of %u bytes would misalign the stack", frame_bytes);
+    if (kind != ENTRY_OSR) {
+        asm_mov(code, DWORD, reg(RAX), external(AREA_NMETHOD, 0));
+        asm_op(code, SUB, DWORD, reg(RAX), absolute(entry_epoch_word));
+        if (kind == ENTRY_CALLING) asm_op(code, OR, DWORD, reg(RAX), THREAD_FIELD(gc.mutator.poll));
+        asm_jump(code, IF_NOT_ZERO, slow_path);
+    }
+    if (kind == ENTRY_CALLING) {
+        asm_op(code, CMP, QWORD, reg(RSP), THREAD_FIELD(native_stack_limit));
+        asm_jump(code, IF_BELOW, slow_path);
+    }
+    asm_op(code, SUB, QWORD, reg(RSP), imm(frame_bytes));
+}
+
+void emit_prologue_slow_path(Assembler *code, Label *slow_path) {
+    asm_bind(code, slow_path);
+    asm_lea(code, QWORD, RAX, external(AREA_NMETHOD, 0));
+    asm_jump_to(code, stub(STUB_ENTRY_BARRIER));
+}
+
+void emit_method_call(Assembler *code) { asm_call(code, mem(RAX, offsetof(Method, entry))); }
+
+void emit_direct_call(Assembler *code, const Method *method) {
+    ASSERT(pointer_load(&method->entry), "%s has no entry", method->name->text);
+    asm_mov(code, QWORD, reg(RAX), imm((intptr_t)method));
+    emit_method_call(code);
+}
+
+void emit_cached_call(Assembler *code, uint32_t inline_cache) {
+    asm_mov(code, QWORD, reg(RAX), external(AREA_INLINE_CACHES, (int64_t)(inline_cache * sizeof(AtomicPointer))));
+    asm_mov(code, DWORD, reg(R10), mem(argument_register(0), CLASS_ID_OFFSET));
+    asm_op(code, CMP, DWORD, reg(R10), mem(RAX, offsetof(CacheRecord, class_id)));
+    asm_cmov(code, IF_EQUAL, QWORD, RAX, mem(RAX, offsetof(CacheRecord, method)));
+    emit_method_call(code);
+}
+
+void emit_vtable_call(Assembler *code, const Method *resolved) {
+    asm_mov(code, DWORD, reg(R10), mem(argument_register(0), CLASS_ID_OFFSET));
+    asm_mov(code, QWORD, reg(RAX), imm((intptr_t)classes_by_id));
+    asm_mov(code, QWORD, reg(RAX), mem_indexed(RAX, R10, 3, 0));
+    asm_mov(code, QWORD, reg(RAX), mem(RAX, offsetof(Class, vtable)));
+    asm_mov(code, QWORD, reg(RAX), mem(RAX, resolved->table_index * (int32_t)sizeof(Method *)));
+    asm_test(code, QWORD, reg(RAX), reg(RAX));
+    uint32_t is_selected = asm_skip(code, IF_NOT_ZERO);
+    // The cell that holds a stub's address can stand in for a Method.
+    asm_mov(code, QWORD, reg(RAX), imm((intptr_t)&stub_addresses[STUB_FAILED_SELECTION]));
+    asm_mov(code, QWORD, reg(R10), imm((intptr_t)resolved));
+    asm_land(code, is_selected);
+    emit_method_call(code);
+}
+
+void emit_runtime_call(Assembler *code, RuntimeFunction *function) {
+    asm_mov(code, QWORD, reg(RAX), imm((intptr_t)function));
+    asm_call(code, stub(STUB_RUNTIME_CALL));
+}

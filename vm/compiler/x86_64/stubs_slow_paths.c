@@ -1,0 +1,138 @@
+// The stubs that keep every register, so that the fast paths around them need spill nothing.
+#include "classloading/class.h"
+#include "gc/forwarding.h"
+#include "vm/compiler/runtime/deoptimization.h"
+#include "vm/compiler/runtime/slow_paths.h"
+#include "vm/compiler/x86_64/stubs.h"
+
+enum { SAVE_AREA_BYTES = (NO_REGISTER + 1) * 8 }; // With the return address, it keeps the stack aligned.
+
+static Operand save_slot(Register which) { return mem(RSP, SAVE_AREA_BYTES + 8 + saved_register_word(which) * 8); }
+static bool is_saved(Register which) { return which != RSP && which != THREAD; }
+
+static void save_registers(Assembler *code, bool is_site) {
+    asm_op(code, SUB, QWORD, reg(RSP), imm(SAVE_AREA_BYTES));
+    for (Register which = 0; which < NO_REGISTER; which++)
+        if (is_saved(which)) asm_mov(code, QWORD, save_slot(which), reg(which));
+    if (is_site) stub_set_anchor(code, SAVE_AREA_BYTES + 8);
+}
+
+static void emit_keeping_call(Assembler *code, SlowPath *function, bool is_site) {
+    save_registers(code, is_site);
+    asm_mov(code, QWORD, reg(RBX), reg(RSP));
+    asm_op(code, AND, QWORD, reg(RSP), imm(-16)); // Only a site promises an aligned stack.
+    stub_call_c(code, function);
+    asm_mov(code, QWORD, reg(RSP), reg(RBX));
+    asm_mov(code, QWORD, STUB_OPERAND(0), reg(RAX));
+    for (Register which = 0; which < NO_REGISTER; which++)
+        if (is_saved(which)) asm_mov(code, QWORD, reg(which), save_slot(which));
+    asm_op(code, ADD, QWORD, reg(RSP), imm(SAVE_AREA_BYTES));
+    asm_plain(code, RET);
+}
+
+// A short cut handles the usual case in RAX, RCX and RDX, and jumps to `general` for the rest.
+typedef void ShortCut(Assembler *code, Label *general);
+
+static void emit_with_short_cut(Assembler *code, ShortCut *short_cut, SlowPath *function) {
+    static const Register borrowed[] = {RAX, RCX, RDX};
+    Label general = {0};
+    for (size_t i = 0; i < COUNT_OF(borrowed); i++) asm_push(code, reg(borrowed[i]));
+    short_cut(code, &general);
+    for (size_t i = COUNT_OF(borrowed); i-- > 0;) asm_pop(code, reg(borrowed[i]));
+    asm_plain(code, RET);
+    asm_bind(code, &general);
+    for (size_t i = COUNT_OF(borrowed); i-- > 0;) asm_pop(code, reg(borrowed[i]));
+    emit_keeping_call(code, function, false);
+}
+
+// The object has been copied already.
+static void heal_forwarded(Assembler *code, Label *general) {
+    asm_mov(code, QWORD, reg(RDX), STUB_OPERAND(0));
+    asm_mov(code, DWORD, reg(RAX), mem(RDX, 0));
+    asm_test(code, DWORD, reg(RAX), reg(RAX));
+    asm_jump(code, IF_ZERO, general);
+    asm_op(code, CMP, DWORD, mem_indexed(NO_REGISTER, RAX, SLOT_SHIFT, CLASS_ID_OFFSET), imm(FORWARDED_CLASS_ID));
+    asm_jump(code, IF_NOT_EQUAL, general);
+    asm_mov(code, DWORD, reg(RCX), mem_indexed(NO_REGISTER, RAX, SLOT_SHIFT, STATUS_OFFSET));
+    asm_emit(code, LOCK_CMPXCHG, DWORD, RCX, mem(RDX, 0));
+    asm_shift(code, SHL, QWORD, reg(RCX), imm(SLOT_SHIFT));
+    asm_mov(code, QWORD, STUB_OPERAND(0), reg(RCX));
+}
+
+// The thread's marking buffer has room.
+static void log_in_buffer(Assembler *code, Label *general) {
+    asm_mov(code, QWORD, reg(RDX), STUB_OPERAND(0));
+    asm_mov(code, DWORD, reg(RAX), mem(RDX, 0));
+    asm_test(code, DWORD, reg(RAX), reg(RAX));
+    uint32_t was_null = asm_skip(code, IF_ZERO);
+    asm_mov(code, QWORD, reg(RCX), THREAD_FIELD(gc.marking_top));
+    asm_op(code, CMP, QWORD, reg(RCX), THREAD_FIELD(gc.marking_bottom));
+    asm_jump(code, IF_EQUAL, general);
+    asm_op(code, SUB, QWORD, reg(RCX), imm(SLOT_BYTES));
+    asm_mov(code, DWORD, mem(RCX, 0), reg(RAX));
+    asm_mov(code, QWORD, THREAD_FIELD(gc.marking_top), reg(RCX));
+    asm_land(code, was_null);
+}
+
+// A class is tested against an interface: its itable has the answer.
+static void search_interfaces(Assembler *code, Label *general) {
+    asm_mov(code, QWORD, reg(RAX), STUB_OPERAND(0));
+    asm_mov(code, QWORD, reg(RDX), STUB_OPERAND(1));
+    asm_test(code, DWORD, mem(RDX, offsetof(Class, access)), imm(ACC_INTERFACE));
+    asm_jump(code, IF_ZERO, general);
+    asm_test(code, DWORD, mem(RAX, offsetof(Class, access)), imm(ACC_ABSTRACT)); // Interfaces and arrays are.
+    asm_jump(code, IF_NOT_ZERO, general);
+
+    Label next = {0}, done = {0};
+    asm_mov(code, QWORD, STUB_OPERAND(0), imm(0));
+    asm_mov(code, DWORD, reg(RCX), mem(RAX, offsetof(Class, itable_length)));
+    asm_mov(code, QWORD, reg(RAX), mem(RAX, offsetof(Class, itable)));
+    asm_bind(code, &next);
+    asm_op(code, SUB, DWORD, reg(RCX), imm(1));
+    asm_jump(code, IF_BELOW, &done);
+    asm_op(code, CMP, QWORD, reg(RDX), mem(RAX, offsetof(ItableRow, interface)));
+    asm_lea(code, QWORD, RAX, mem(RAX, sizeof(ItableRow)));
+    asm_jump(code, IF_NOT_EQUAL, &next);
+    asm_mov(code, QWORD, STUB_OPERAND(0), imm(1));
+    asm_bind(code, &done);
+}
+
+static void generate_deoptimization(StubGenerator *generator) {
+    Assembler *code = &generator->code;
+    // A patched return arrives here. With its return address back on the stack, the frame looks as at a trap.
+    stub_begin(generator, STUB_DEOPTIMIZE, "deoptimize");
+    asm_op(code, SUB, QWORD, reg(RSP), imm(8));
+    stub_begin(generator, STUB_TRAP, "trap");
+    save_registers(code, true);
+    stub_call_c(code, deoptimize_top_frame);
+    asm_lea(code, QWORD, RSP, mem(RDX, -8));
+    stub_return_or_unwind(generator);
+}
+
+void generate_slow_path_stubs(StubGenerator *generator) {
+    static const struct {
+        const char *name;
+        SlowPath *function;
+        ShortCut *short_cut;
+        Stub which;
+        bool is_site;
+    } paths[] = {
+        {"poll", slow_poll, NULL, STUB_POLL, true},
+        {"new instance", slow_new_instance, NULL, STUB_NEW_INSTANCE, true},
+        {"new array", slow_new_array, NULL, STUB_NEW_ARRAY, true},
+        {"monitor enter", slow_monitor_enter, NULL, STUB_MONITOR_ENTER, true},
+        {"monitor exit", slow_monitor_exit, NULL, STUB_MONITOR_EXIT, false},
+        {"load barrier", slow_load, heal_forwarded, STUB_LOAD_BARRIER, false},
+        {"marking barrier", slow_log_overwritten, log_in_buffer, STUB_LOG_OVERWRITTEN, false},
+        {"weak load", slow_load_weak, NULL, STUB_LOAD_WEAK, false},
+        {"subtype test", slow_is_subtype, search_interfaces, STUB_IS_SUBTYPE, false},
+    };
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        stub_begin(generator, paths[i].which, paths[i].name);
+        if (paths[i].short_cut)
+            emit_with_short_cut(&generator->code, paths[i].short_cut, paths[i].function);
+        else
+            emit_keeping_call(&generator->code, paths[i].function, paths[i].is_site);
+    }
+    generate_deoptimization(generator);
+}
