@@ -3,7 +3,6 @@
 
 #define EACH_TAG_SET(X)                       \
     X(LOGGING, "logging")                     \
-    X(ARGUMENTS, "arguments")                 \
     X(GC, "gc")                               \
     X(GC_START, "gc,start")                   \
     X(GC_INIT, "gc,init")                     \

@@ -11,3 +11,14 @@ test(
   ),
   timeout: 300,
 )
+
+idle_host = files('host.c')
+
+support_tests = executable(
+  'support_tests',
+  files('test_containers.c', 'test_lock.c', 'test_machine.c', 'test_text.c'),
+  idle_host,
+  link_with: support_library,
+  dependencies: [base, criterion],
+)
+test('support', support_tests)

@@ -1,0 +1,9 @@
+options_tests = executable(
+  'options_tests',
+  files('test_options.c', 'test_reference.c'),
+  idle_host,
+  c_args: '-DDOCS_FOLDER="@0@"'.format(meson.project_source_root() / 'docs'),
+  link_with: [vm_library, logging_library, support_library],
+  dependencies: [base, criterion],
+)
+test('options', options_tests, env: {'JAVA_HOME': jdk_home})
