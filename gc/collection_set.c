@@ -31,6 +31,8 @@ typedef struct {
     size_t live_bytes, dead_region_bytes;
 } Survey;
 
+static bool takes_every_region(void) { return gc_config.stress || gc_config.evacuates_all; }
+
 static Survey survey_old_regions(void) {
     Survey survey = {0};
     RegionList old = heap_select(is_old);
@@ -41,7 +43,7 @@ static Survey survey_old_regions(void) {
         if (is_dead(region))
             survey.dead_region_bytes += REGION_BYTES;
         else if (region->state == REGION_SMALL && !region_is_pinned(region) &&
-                 (gc_config.stress || live_bytes + MIN_GARBAGE_BYTES <= REGION_BYTES))
+                 (takes_every_region() || live_bytes + MIN_GARBAGE_BYTES <= REGION_BYTES))
             VECTOR_PUSH(&survey.candidates, (Candidate){region, MIN(live_bytes, REGION_BYTES)});
     }
     VECTOR_FREE(&old);
@@ -68,7 +70,8 @@ void collection_set_choose(bool is_wanted) {
         copied_bytes += candidates[count++].live_bytes;
 
     size_t gain_bytes = count * REGION_BYTES - copied_bytes;
-    if (!is_wanted && gain_bytes * PAYBACK_FRACTION < MAX(survey.live_bytes, survey.dead_region_bytes)) count = 0;
+    bool pays = gain_bytes * PAYBACK_FRACTION >= MAX(survey.live_bytes, survey.dead_region_bytes);
+    if (!is_wanted && !pays && !takes_every_region()) count = 0;
     for (size_t i = 0; i < count; i++) {
         VECTOR_PUSH(&chosen, candidates[i].region);
         byte_store(&gc_collection_set_map[region_index(candidates[i].region)], true);

@@ -10,6 +10,7 @@ typedef struct {
     unsigned processor_count; // That the process may use. 0: all of the machine's.
     bool verify;              // Check the heap at each phase boundary, and poison freed regions.
     bool stress;              // Run cycles back to back, and evacuate every region that can be.
+    bool evacuates_all;       // Only the second half of that.
 } GcConfig;
 
 typedef enum { GC_CAUSE_EXPLICIT, GC_CAUSE_METADATA, GC_CAUSE_CODE_CACHE, GC_CAUSE_LAST_RESORT } GcCause;

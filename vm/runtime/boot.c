@@ -38,7 +38,8 @@ static JavaThread *start_machine(void) {
                        .worker_count = options.gc_worker_count,
                        .processor_count = options.processor_count,
                        .verify = options.verify_gc,
-                       .stress = options.stress_gc};
+                       .stress = options.stress_gc,
+                       .evacuates_all = options.evacuate_every_region};
     const char *failure = boot_classes_open(&why_not) ? gc_initialize(&config) : text_chars(&why_not);
     JavaThread *thread = failure ? NULL : thread_attach_bare();
     if (!thread) {

@@ -31,7 +31,7 @@ typedef struct {
     unsigned processor_count;
     unsigned gc_worker_count; // Zero leaves it to the collector.
 
-    bool verify_gc, stress_gc;
+    bool verify_gc, stress_gc, evacuate_every_region;
     bool class_unloading; // Off by -Xnoclassgc.
     bool direct_code_root_closure;
     bool disable_explicit_gc, exit_on_out_of_memory;

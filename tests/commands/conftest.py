@@ -1,0 +1,93 @@
+"""Tests of the command line, the logs, the installed product and the project's own tools."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+TOP = Path(__file__).resolve().parents[2]
+sys.path.append(str(TOP / "tests/java"))
+import oracle  # noqa: E402
+
+
+def pytest_addoption(parser):
+    parser.addoption("--build", default=TOP / "build", help="the folder that holds rapidan")
+
+
+def pytest_unconfigure(config):
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter and not hasattr(config, "workerinput"):
+        passed, failed, errors = (len(reporter.stats.get(key, [])) for key in ("passed", "failed", "error"))
+        print(f"{passed} passed, {failed + errors} failed")
+
+
+@pytest.fixture(scope="session")
+def top():
+    return TOP
+
+
+@pytest.fixture(scope="session")
+def jdk():
+    return oracle.jdk()
+
+
+@pytest.fixture(scope="session")
+def build(request):
+    return Path(request.config.getoption("--build")).resolve()
+
+
+@pytest.fixture(scope="session")
+def compiled():
+    sources = sorted(Path(__file__).parent.glob("fixtures/*.java"))
+    programs = [oracle.Program(source) for source in sources]
+    oracle.compile_missing(programs)
+    return [program.folder for program in programs]
+
+
+@pytest.fixture
+def here(tmp_path, compiled):
+    """The folder in which commands run. The classes of fixtures/ are in its classes/."""
+    for folder in compiled:
+        shutil.copytree(folder, tmp_path / "classes", dirs_exist_ok=True)
+    return tmp_path
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Runs a command, which must exit with `code` unless that is None."""
+
+    def run(*command, code=0, env=None, cwd=tmp_path, stdin="", timeout=120):
+        environment = oracle.ENVIRONMENT | (env or {})
+        done = subprocess.run(
+            list(map(str, command)),
+            cwd=cwd,
+            env=environment,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=timeout,
+        )
+        assert code is None or done.returncode == code, done.stdout[-2000:] + done.stderr[-4000:]
+        return done
+
+    return run
+
+
+@pytest.fixture
+def rapidan(run, build, here):
+    return lambda *arguments, **options: run(build / "rapidan", *arguments, **options)
+
+
+@pytest.fixture
+def like_java(run, rapidan, jdk):
+    """Runs rapidan and java, which must agree on the exit code and on each stream in `same`."""
+
+    def like_java(*arguments, same=("stdout", "stderr"), **options):
+        theirs, ours = run(jdk / "bin/java", *arguments, **options), rapidan(*arguments, **options)
+        for stream in same:
+            assert getattr(ours, stream) == getattr(theirs, stream)
+        return ours
+
+    return like_java

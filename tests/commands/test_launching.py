@@ -1,0 +1,145 @@
+"""The ways to start a program, and to end one, are those of `java`."""
+
+import shutil
+import signal
+import subprocess
+import zipfile
+
+import pytest
+
+ECHO = ["-cp", "classes", "Echo"]
+
+
+def write_jar(path, manifest, classes=None, compression=zipfile.ZIP_DEFLATED, folder=""):
+    path.parent.mkdir(exist_ok=True)
+    with zipfile.ZipFile(path, "w", compression) as jar:
+        jar.writestr("META-INF/MANIFEST.MF", "\r\n".join(["Manifest-Version: 1.0", *manifest, ""]))
+        for file in classes.iterdir() if classes else []:
+            jar.write(file, folder + file.name)
+
+
+@pytest.mark.parametrize(
+    "arguments, code",
+    [
+        ([], 0),
+        (["exit", "42"], 42),
+        (["exit", "-1"], 255),
+        (["halt", "3"], 3),
+        (["throw"], 1),
+        (["recurse"], 1),
+        (["assert"], 0),
+        (["stdin"], 0),
+        (["--help", "--run", "--list", "-version", "", "two words", "世界"], 0),
+    ],
+)
+def test_a_program_ends_as_on_java(like_java, arguments, code):
+    like_java(*ECHO, *arguments, code=code, stdin="typed\n")
+
+
+def test_options_reach_the_program(like_java):
+    assert "asserted" in like_java("-ea", "-Dkey=a=b c", *ECHO, "assert", code=1).stderr
+    assert like_java("-Xms16m", "-Xmx96m", "-Xss2m", *ECHO, "heap").stdout.endswith("96\n")
+    assert like_java("--add-opens", "java.base/java.lang=ALL-UNNAMED", *ECHO, "open").stdout.endswith("true\n")
+
+
+@pytest.mark.parametrize("variable", ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"])
+def test_options_come_from_the_environment(like_java, variable):
+    done = like_java("Echo", env={variable: "-Dkey='two words'", "CLASSPATH": "classes"})
+    assert done.stdout == "[] two words\n"
+
+
+def test_an_argument_file_may_have_comments_quotes_and_crlf(like_java, here):
+    (here / "options").write_bytes(b'# a comment\r\n-cp classes\r\n"-Dkey=two words"\r\nEcho first\r\n')
+    assert like_java("@options", "second").stdout == "[first, second] two words\n"
+
+
+@pytest.mark.parametrize("compression", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+def test_a_jar_runs_from_a_path_with_spaces_and_accents(like_java, here, compression):
+    write_jar(here / "mes été/an app.jar", ["Main-Class: Echo"], here / "classes", compression)
+    assert like_java("-jar", "mes été/an app.jar", "x").stdout == "[x] null\n"
+    assert like_java("-cp", "missing:mes été/*", "Echo").stdout == "[] null\n"
+
+
+def test_a_manifest_names_libraries_and_opens_packages(like_java, here):
+    write_jar(here / "lib/echo.jar", ["Multi-Release: true"], here / "classes", folder="META-INF/versions/17/")
+    write_jar(here / "app.jar", ["Main-Class: Echo", "Class-Path: lib/echo.jar", "Add-Opens: java.base/java.lang"])
+    (here / "app.jar").write_bytes(b"#!/bin/sh\nexit 1\n" + (here / "app.jar").read_bytes())
+    assert like_java("-jar", "app.jar", "open").stdout.endswith("true\n")
+
+
+def test_a_source_file_and_a_module_run(like_java, run, jdk, here):
+    (here / "Main.java").write_text(
+        "package app; public class Main { public static void main(String[] a) { System.out.println(a[0]); } }"
+    )
+    assert like_java("Main.java", "source").stdout == "source\n"
+    (here / "module-info.java").write_text("module app {}")
+    run(jdk / "bin/javac", "-d", "modules/app", "Main.java", "module-info.java")
+    assert like_java("-p", "modules", "-m", "app/app.Main", "module").stdout == "module\n"
+
+
+def test_the_version_and_help_name_the_product(rapidan):
+    assert 'version "17' in rapidan("-version").stderr
+    assert "rapidan" in rapidan("--version").stdout.lower()
+    assert "-XX:[+-]StressGC" in rapidan("--help").stdout
+    assert "Usage: rapidan" in rapidan(code=1).stderr
+
+
+def test_the_launcher_of_the_jdk_can_load_the_vm(run, jdk, build):
+    assert "rapidan" in run(jdk / "bin/java", f"-XXaltjvm={build}", "--version").stdout.lower()
+
+
+def test_tuning_flags_of_hotspot_do_not_bring_it_in(rapidan):
+    done = rapidan("-server", "-Xshare:auto", "-XX:+UseG1GC", "-XX:+TieredCompilation", "--version")
+    assert "rapidan" in done.stdout.lower() and "Server VM" not in done.stdout
+
+
+def test_the_vm_runs_from_a_folder_with_spaces(run, build, here):
+    home = here / "my été"
+    home.mkdir()
+    for name in ("rapidan", "libjvm.so"):
+        shutil.copy(build / name, home)
+    assert run(home / "rapidan", *ECHO).stdout == "[] null\n"
+    assert "programs/index" in run(home / "rapidan", "--list", code=1).stderr
+
+
+def test_a_java_home_of_another_version_is_passed_over(rapidan, jdk, here):
+    (here / "old").mkdir()
+    (here / "old/release").write_text('JAVA_VERSION="11.0.2"\n')
+    rapidan(*ECHO, env={"JAVA_HOME": str(here / "old")})
+    rapidan(f"--jdk={jdk}", *ECHO)
+    assert "17" in rapidan("--jdk=old", *ECHO, code=1).stderr
+
+
+def test_flags_with_a_meaning_have_it(like_java):
+    assert like_java("-XX:MaxRAM=1g", "-XX:MaxRAMPercentage=25", *ECHO, "heap").stdout.endswith("256\n")
+    assert like_java("-Xms64m", "-XX:+DisableExplicitGC", *ECHO, "gc").stdout.endswith("true\n")
+    assert "caught" not in like_java("-Xmx32m", "-XX:+ExitOnOutOfMemoryError", *ECHO, "exhaust", code=3).stdout
+
+
+@pytest.mark.parametrize("arguments, expected", [([], "done\n"), (["keep"], "Metaspace\ndone\n")])
+def test_class_metadata_stays_within_its_limit(rapidan, arguments, expected):
+    assert rapidan("-XX:MaxMetaspaceSize=16m", "-cp", "classes", "Hoarder", *arguments).stdout == expected
+
+
+def test_signals_dump_the_threads_and_run_the_hooks(build, here):
+    command = [build / "rapidan", *ECHO, "wait"]
+    with subprocess.Popen(command, cwd=here, stdout=subprocess.PIPE, text=True) as child:
+        try:
+            assert "waiting\n" in iter(child.stdout.readline, "")
+            child.send_signal(signal.SIGQUIT)
+            assert any("at Echo.main(Echo.java:" in line for line in iter(child.stdout.readline, ""))
+        finally:
+            child.terminate()
+        assert child.stdout.read().endswith("hook\n")
+    assert child.returncode == 128 + signal.SIGTERM
+
+
+def test_every_bundled_program_is_listed(rapidan, top):
+    listed = [line.split()[0] for line in rapidan("--list").stdout.splitlines()]
+    assert sorted(listed) == sorted(source.stem for source in top.glob("programs/*.java"))
+
+
+def test_a_bundled_program_takes_arguments_and_the_users_options_win(rapidan):
+    assert "v3 has greeted" in rapidan("--run", "Plugins", "3").stdout
+    assert "Heap Max Capacity: 64M" in rapidan("-Xlog:gc+init", "--run", "Allocation", "1").stdout
+    assert "Heap Max Capacity: 48M" in rapidan("-Xlog:gc+init", "-Xmx48m", "--run", "Allocation", "1").stdout
