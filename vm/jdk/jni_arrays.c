@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static size_t bytes_of(Ref array, jsize count) {
+static size_t elements_size_bytes(Ref array, jsize count) {
     return (size_t)count << gc_shapes[object_class_id(array)].element_shift;
 }
 
@@ -59,7 +59,7 @@ static jarray new_primitive_array(JNIEnv *env, BasicType type, jsize length) {
 static void *get_elements(JNIEnv *env, jarray handle, jboolean *is_copy) {
     VM_ENTRY(env);
     Ref array = from_jni(handle);
-    size_t size_bytes = bytes_of(array, array_length(array));
+    size_t size_bytes = elements_size_bytes(array, array_length(array));
     void *copy = malloc(MAX(size_bytes, 1));
     if (!copy) {
         throw_new(thread, "OutOfMemoryError", "no native memory for a copy of %zu bytes", size_bytes);
@@ -72,7 +72,7 @@ static void *get_elements(JNIEnv *env, jarray handle, jboolean *is_copy) {
 static void release_elements(JNIEnv *env, jarray handle, void *copy, jint mode) {
     VM_ENTRY(env);
     Ref array = from_jni(handle);
-    if (mode != JNI_ABORT) memcpy(array_data(array), copy, bytes_of(array, array_length(array)));
+    if (mode != JNI_ABORT) memcpy(array_data(array), copy, elements_size_bytes(array, array_length(array)));
     if (mode != JNI_COMMIT) free(copy);
 }
 
@@ -85,8 +85,8 @@ static void copy_region(JNIEnv *env, jarray handle, jsize start, jsize count, vo
         throw_new(thread, "ArrayIndexOutOfBoundsException", "Array region %d..%ld out of bounds for length %d", start,
                   (long)start + count, array_length(array));
     } else if (count) {
-        void *region = (char *)array_data(array) + bytes_of(array, start);
-        memcpy(is_store ? region : buffer, is_store ? buffer : region, bytes_of(array, count));
+        void *region = (char *)array_data(array) + elements_size_bytes(array, start);
+        memcpy(is_store ? region : buffer, is_store ? buffer : region, elements_size_bytes(array, count));
     }
 }
 
