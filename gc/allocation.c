@@ -1,5 +1,6 @@
 #include "gc/allocation.h"
 
+#include "gc/footprint.h"
 #include "gc/heap.h"
 #include "gc/heuristics.h"
 #include "gc/pacing.h"
@@ -28,7 +29,7 @@ static uintptr_t try_allocate_large(GcThread *self, size_t size_bytes) {
     if (!first) return 0;
     mutator_block(&self->mutator);
     for (size_t i = 0; i < regions_for(size_bytes); i++)
-        if (first[i].is_committed)
+        if (first[i].is_dirty)
             memset((void *)region_bottom(&first[i]), 0, MIN(size_bytes - i * REGION_BYTES, REGION_BYTES));
     mutator_unblock(&self->mutator);
     heap_publish_run(first, size_bytes);
@@ -69,6 +70,7 @@ uintptr_t gc_allocate_slow(GcThread *self, size_t size_bytes) {
     uintptr_t start = allocation_try_slow(self, size_bytes);
     if (!start) return stall_until_allocated(self, size_bytes);
     heuristics_note_allocation();
+    footprint_note_allocation();
     return start;
 }
 

@@ -4,7 +4,7 @@
 #include "gc/snapshot.h"
 #include "gc/tracing.h"
 
-AtomicByte gc_barriers;
+READ_MOSTLY AtomicByte gc_barriers;
 
 uintptr_t gc_load_slow(Slot *slot, uintptr_t address) { return evacuate_and_heal(slot, address); }
 

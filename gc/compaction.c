@@ -150,7 +150,7 @@ void compact_heap(void) {
     RegionList regions = heap_select(starts_objects);
     region_job_run(&regions, adjust_region);
     for (size_t i = 0; i < regions.count; i++) marks_each_object(regions.items[i], move_object, NULL);
-    heap_rearrange(placements, filling ? &gc_regions[filling->first_index] : NULL);
+    heap_rearrange(placements, region_count, filling ? &gc_regions[filling->first_index] : NULL);
 
     VECTOR_FREE(&regions);
     free(placements);

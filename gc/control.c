@@ -2,6 +2,7 @@
 
 #include "gc/area_chunks.h"
 #include "gc/cycle.h"
+#include "gc/footprint.h"
 #include "gc/holds.h"
 #include "gc/host.h"
 #include "gc/references.h"
@@ -117,7 +118,7 @@ static void *drive(void *argument) {
     int64_t last_start_ns = clock_now_ns();
     int64_t last_end_ns = last_start_ns;
     for (;;) {
-        bool has_idle_regions = heap_uncommit_idle();
+        bool has_idle_regions = footprint_shrink();
         Trigger trigger;
         if (gc_config.stress) {
             // The verifier stops the world for most of a cycle, so the program gets as long again to itself.

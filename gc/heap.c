@@ -7,12 +7,12 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { MIN_REGIONS = 8, RESERVE_PERCENT = 3, UNCOMMIT_DELAY_SECONDS = 3, POISON_BYTE = 0xdb };
+enum { MIN_REGIONS = 8, RESERVE_PERCENT = 3, POISON_BYTE = 0xdb };
 static const size_t SMALL_PAGES_BYTES = 4 * MB; // A huge page would be most of a small program's footprint.
 
 GcConfig gc_config;
 Region gc_regions[MAX_REGIONS];
-Epochs gc_epochs = {.current = 1};
+READ_MOSTLY Epochs gc_epochs = {.current = 1};
 
 // The region that buffers are carved from. It is dropped, unseen, when the epoch advances.
 typedef struct {
@@ -25,8 +25,8 @@ static Lock lock = LOCK_INITIALIZER(RANK_HEAP);
 static HeapBounds bounds;
 static size_t lowest_free; // No region below it is free.
 static Cursor cursors[2];  // By Purpose.
-static size_t used_bytes, peak_used_bytes, committed_count;
-static AtomicWord free_count, reserve_count, allocated_bytes; // Written under the lock.
+static size_t used_bytes, peak_used_bytes;
+static AtomicWord free_count, committed_count, reserve_count, allocated_bytes; // Written under the lock.
 
 // References are zero-based, so the heap must lie low. The first place also suits AddressSanitizer.
 static uintptr_t try_map_low(size_t size_bytes) {
@@ -68,6 +68,7 @@ void heap_lend_reserve(bool is_lent) {
 }
 
 size_t heap_free_bytes(void) { return word_load(&free_count) * REGION_BYTES; }
+size_t heap_committed_bytes(void) { return word_load(&committed_count) * REGION_BYTES; }
 size_t heap_occupied_bytes(void) { return (bounds.end - bounds.first) * REGION_BYTES - heap_free_bytes(); }
 uint64_t heap_allocated_bytes(void) { return word_load(&allocated_bytes); }
 
@@ -83,7 +84,7 @@ GcUsage heap_usage(void) {
     size_t initial_bytes = MIN(align_up(gc_config.initial_bytes, REGION_BYTES), max_bytes);
     return (GcUsage){.initial_bytes = initial_bytes,
                      .used_bytes = used_bytes,
-                     .committed_bytes = MAX(committed_count * REGION_BYTES, initial_bytes),
+                     .committed_bytes = MAX(heap_committed_bytes(), initial_bytes),
                      .max_bytes = max_bytes,
                      .peak_used_bytes = peak_used_bytes};
 }
@@ -95,7 +96,7 @@ static void set_used_locked(Region *region, size_t size_bytes) {
 }
 
 static void set_committed_locked(Region *region, bool is_committed) {
-    committed_count = committed_count - region->is_committed + is_committed;
+    word_store(&committed_count, word_load(&committed_count) - region->is_committed + is_committed);
     region->is_committed = is_committed;
 }
 
@@ -111,6 +112,7 @@ static void place_locked(Region *region, Placement placement) {
     set_used_locked(region, placement.used_bytes);
     set_committed_locked(region, true);
     region->first_index = placement.first_index;
+    region->is_dirty = true;
     region->age = 0;
     word_store(&region->epoch, gc_epochs.current);
 }
@@ -135,7 +137,7 @@ Extent heap_try_carve(Purpose purpose, size_t min_bytes, size_t wanted_bytes) {
     if (cursor_room_bytes(cursor) < min_bytes) {
         if (!(purpose == FOR_PROGRAM ? heap_available_bytes() : heap_free_bytes())) return (Extent){0};
         Region *region = find_run_locked(1);
-        *cursor = (Cursor){region, gc_epochs.current, .is_zeroed = !region->is_committed};
+        *cursor = (Cursor){region, gc_epochs.current, .is_zeroed = !region->is_dirty};
         place_locked(region, (Placement){REGION_SMALL, .first_index = (uint32_t)region_index(region)});
     }
     Region *region = cursor->region;
@@ -197,10 +199,10 @@ void heap_free(const RegionList *regions) {
     for (size_t i = 0; i < regions->count; i++) free_locked(regions->items[i], now_seconds);
 }
 
-void heap_rearrange(const Placement *placements, Region *last_filled) {
+void heap_rearrange(const Placement *placements, size_t count, Region *last_filled) {
     uint32_t now_seconds = uptime_seconds();
     LOCKED_SCOPE(&lock);
-    for (size_t index = bounds.used_end; index-- > bounds.first;) { // Downwards, so that the peak stays true.
+    for (size_t index = bounds.first + count; index-- > bounds.first;) { // Downwards, so that the peak stays true.
         Region *region = &gc_regions[index];
         Placement placement = placements[index - bounds.first];
         if (region->state == REGION_CLEARING) continue;
@@ -214,38 +216,44 @@ void heap_rearrange(const Placement *placements, Region *last_filled) {
     if (last_filled) cursors[FOR_PROGRAM] = (Cursor){last_filled, gc_epochs.current, .is_zeroed = false};
 }
 
-// Takes those whose time has come out of use, highest first.
-static bool take_idle_regions(RegionList *idle) {
+bool heap_take_idle(uint32_t idle_seconds, RegionList *idle) {
     uint32_t now_seconds = uptime_seconds();
-    bool has_more = false;
+    bool has_younger = false;
     LOCKED_SCOPE(&lock);
-    for (size_t index = bounds.used_end; index-- > bounds.first + regions_for(gc_config.initial_bytes);) {
+    for (size_t index = bounds.first + regions_for(gc_config.initial_bytes); index < bounds.used_end; index++) {
         Region *region = &gc_regions[index];
         if (region->state != REGION_FREE || !region->is_committed) continue;
-        if (now_seconds - region->freed_at_seconds < UNCOMMIT_DELAY_SECONDS) {
-            has_more = true;
+        if (now_seconds - region->freed_at_seconds < idle_seconds) {
+            has_younger = true;
             continue;
         }
         set_state_locked(region, REGION_CLEARING);
         VECTOR_PUSH(idle, region);
     }
-    return has_more;
+    return has_younger;
 }
 
-bool heap_uncommit_idle(void) {
-    RegionList idle = {0};
-    bool has_more = take_idle_regions(&idle);
-    for (size_t start = 0, count; start < idle.count; start += count) {
-        for (count = 1; start + count < idle.count && idle.items[start + count] == idle.items[start] - count;) count++;
-        Region *first = idle.items[start + count - 1];
-        bool is_zeroed = !madvise((void *)region_bottom(first), count * REGION_BYTES, MADV_DONTNEED);
-        marks_uncommit(first, count);
-        LOCKED_SCOPE(&lock);
-        for (size_t i = 0; i < count; i++) {
-            set_committed_locked(&first[i], !is_zeroed); // Locked memory cannot be given back.
-            set_state_locked(&first[i], REGION_FREE);
-        }
+void heap_return_idle(Region *first, size_t count, bool is_uncommitted) {
+    LOCKED_SCOPE(&lock);
+    for (Region *region = first; region < first + count; region++) {
+        if (is_uncommitted) region->is_dirty = false;
+        set_committed_locked(region, !is_uncommitted);
+        set_state_locked(region, REGION_FREE);
     }
-    VECTOR_FREE(&idle);
-    return has_more;
+}
+
+static bool lacks_memory(const Region *region) { return region->state == REGION_FREE && !region->is_committed; }
+
+Extent heap_commit_next(size_t max_bytes) {
+    uint32_t now_seconds = uptime_seconds();
+    LOCKED_SCOPE(&lock);
+    size_t index = lowest_free;
+    while (index < bounds.end && !lacks_memory(&gc_regions[index])) index++;
+    Extent extent = {.start = index << REGION_SHIFT};
+    for (; index < bounds.end && lacks_memory(&gc_regions[index]) && extent.size_bytes < max_bytes; index++) {
+        set_committed_locked(&gc_regions[index], true);
+        free_locked(&gc_regions[index], now_seconds);
+        extent.size_bytes += REGION_BYTES;
+    }
+    return extent;
 }

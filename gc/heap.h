@@ -45,18 +45,23 @@ static inline Placement large_placement(size_t first_index, size_t size_bytes, s
     size_t used_bytes = MIN(size_bytes - part * REGION_BYTES, REGION_BYTES);
     return (Placement){part ? REGION_LARGE_REST : REGION_LARGE, (uint32_t)used_bytes, (uint32_t)first_index};
 }
-// Takes one for each region from `first` to `used_end`. The program goes on allocating in `last_filled`, if not NULL.
-void heap_rearrange(const Placement *placements, Region *last_filled);
+// Takes one for each of the lowest `count` regions. The program goes on allocating in `last_filled`, if not NULL.
+void heap_rearrange(const Placement *placements, size_t count, Region *last_filled);
 
-// Gives the system the memory of regions that have been free for a while. True if there will be more to give.
-bool heap_uncommit_idle(void);
+// Takes the committed regions that have been free for so long out of use, in address order. True if others are younger.
+bool heap_take_idle(uint32_t idle_seconds, RegionList *idle);
+void heap_return_idle(Region *first, size_t count, bool is_uncommitted);
+// Counts the lowest free regions that have no memory as committed. They stay free. Returns the first such run.
+Extent heap_commit_next(size_t max_bytes);
+
 // After an OutOfMemoryError the program may use half of the regions kept for copies, so that its handler can run.
 void heap_lend_reserve(bool is_lent);
 
 // These count whole regions, and take no lock.
 size_t heap_occupied_bytes(void);
 size_t heap_available_bytes(void); // To the program.
-size_t heap_free_bytes(void);      // With those kept for copies.
+size_t heap_committed_bytes(void);
+size_t heap_free_bytes(void); // With those kept for copies.
 
 uint64_t heap_allocated_bytes(void); // By the program, ever.
 size_t heap_largest_request_bytes(void);

@@ -7,7 +7,7 @@
 
 enum { BITMAP_BYTES_PER_REGION = MARK_WORDS_PER_REGION * sizeof(AtomicWord) };
 
-AtomicWord *gc_mark_bitmaps[2];
+READ_MOSTLY AtomicWord *gc_mark_bitmaps[2];
 
 bool marks_try_reserve(uintptr_t heap_end) {
     for (size_t i = 0; i < COUNT_OF(gc_mark_bitmaps); i++) {

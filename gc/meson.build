@@ -6,6 +6,7 @@ gc_sources = files(
   'control.c',
   'cycle.c',
   'evacuation.c',
+  'footprint.c',
   'handle_area.c',
   'handles.c',
   'heap.c',

@@ -4,7 +4,7 @@
 #include "support/lock.h"
 #include "support/vector.h"
 
-Shape *gc_shapes;
+READ_MOSTLY Shape *gc_shapes;
 
 static Lock lock = LOCK_INITIALIZER(RANK_LEAF);
 static ClassId next_unused_id = NO_CLASS_ID + 1;

@@ -32,10 +32,14 @@ typedef struct {
     uint32_t freed_at_seconds;
     uint8_t state;              // A RegionState.
     uint8_t age;                // The cycles it has survived, up to 255.
-    bool is_committed;          // If not, it reads as zeroes and costs no memory.
+    bool is_dirty;              // If not, it reads as zeroes.
+    bool is_committed;          // If not, it costs no memory.
     AtomicByte has_final_marks; // Guards the finalizer's bitmap, which most programs never touch.
     AtomicByte has_stays;       // Some object in it could not be copied.
 } Region;
+
+// Keeps what every barrier reads off the cache lines that markers and allocators write.
+#define READ_MOSTLY __attribute__((section("gc_read_mostly"), aligned(64)))
 
 // Written only in pauses.
 typedef struct {

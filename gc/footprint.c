@@ -1,0 +1,59 @@
+#include "gc/footprint.h"
+
+#include "gc/workers.h"
+#include "support/lock.h"
+
+#include <sys/mman.h>
+
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23 // Since Linux 5.14. An older kernel refuses, and the program takes the faults itself.
+#endif
+
+enum { IDLE_SECONDS = 3, LEAD_FRACTION = 8 };
+static const size_t HUGE_PAGE_BYTES = 2 * MB;
+static const size_t MAX_LEAD_BYTES = 16 * MB;
+
+static Lock lock = LOCK_INITIALIZER(RANK_LEAF);
+static Condition lead_wanted;
+static bool has_thread;
+static AtomicByte is_wanted;
+
+// The system clears a huge page as it is first touched, which can hold a thread up for milliseconds. So a heap that is
+// large enough not to notice keeps some free regions committed.
+static bool lacks_lead(void) {
+    size_t occupied_bytes = heap_occupied_bytes();
+    size_t lead_bytes = align_down(MIN(occupied_bytes / LEAD_FRACTION, MAX_LEAD_BYTES), 2 * HUGE_PAGE_BYTES);
+    return lead_bytes && heap_committed_bytes() < MIN(occupied_bytes + lead_bytes, gc_config.max_bytes);
+}
+
+static void *commit_ahead(void *argument) {
+    for (;;) {
+        for (Extent extent; lacks_lead() && (extent = heap_commit_next(HUGE_PAGE_BYTES)).size_bytes;)
+            madvise((void *)extent.start, extent.size_bytes, MADV_POPULATE_WRITE);
+        LOCKED_SCOPE(&lock);
+        byte_store(&is_wanted, false);
+        while (!byte_load(&is_wanted)) condition_wait(&lead_wanted, &lock);
+    }
+    return NULL;
+}
+
+void footprint_note_allocation(void) {
+    if (byte_load(&is_wanted) || !lacks_lead()) return;
+    LOCKED_SCOPE(&lock);
+    byte_store(&is_wanted, true);
+    if (!has_thread) has_thread = workers_try_start_thread("GC Committer", commit_ahead, NULL);
+    condition_signal(&lead_wanted);
+}
+
+bool footprint_shrink(void) {
+    RegionList idle = {0};
+    bool has_more = heap_take_idle(IDLE_SECONDS, &idle);
+    for (size_t start = 0, count; start < idle.count; start += count) {
+        Region *first = idle.items[start];
+        for (count = 1; start + count < idle.count && idle.items[start + count] == first + count;) count++;
+        marks_uncommit(first, count);
+        heap_return_idle(first, count, !madvise((void *)region_bottom(first), count * REGION_BYTES, MADV_DONTNEED));
+    }
+    VECTOR_FREE(&idle);
+    return has_more;
+}
