@@ -128,11 +128,9 @@ void cld_add_class(Cld *cld, Class *class) {
     pointer_store_release(&cld->classes, class); // Pairs with the acquire in cld_each_class().
 }
 
-static void tell_host(Class *class, void *context) { classloading_host_class_freed(class); }
 static void release_class(Class *class, void *context) { class_release(class); }
 
 void cld_free(Cld *cld) {
-    cld_each_class(cld, tell_host, NULL);
     cld_each_class(cld, release_class, NULL);
     for (AdoptedSymbol *adopted = cld->adopted_symbols; adopted; adopted = adopted->next)
         symbol_release(adopted->symbol);
