@@ -1,8 +1,8 @@
 // JNI: calling methods and constructors. Each of the 93 functions comes down to call_from_native().
 #include "vm/jdk/jni_table.h"
+#include "vm/jdk/reflection.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/initialization.h"
-#include "vm/runtime/object.h"
 
 #include <stdarg.h>
 
@@ -42,14 +42,6 @@ static Value invoke(JavaThread *thread, Method *method, bool selects, Ref receiv
     for (DescribedType parameter = {0}; descriptor_next_parameter(method->descriptor->text, &parameter);)
         arguments[count++] = value_from_native(parameter.basic, next_argument(&source, parameter.basic));
     return selects && has_receiver ? call_virtual(thread, method, arguments) : call_method(thread, method, arguments);
-}
-
-static Ref instantiate(JavaThread *thread, Class *class) {
-    if (class->kind != CLASS_INSTANCE || class->access & (ACC_ABSTRACT | ACC_INTERFACE) || class == known.Class) {
-        throw_new(thread, "InstantiationException", "%s", class_java_name(class));
-        return NULL_REF;
-    }
-    return initialize_class(thread, class) ? object_new(thread, class) : NULL_REF;
 }
 
 static Ref construct(JavaThread *thread, Class *class, Method *constructor, NativeArguments source) {
