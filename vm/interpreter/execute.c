@@ -128,12 +128,6 @@ static void store_field(Ref object, const Field *field, Value value) {
     if (field->access & ACC_VOLATILE) fence_full();
 }
 
-// A finalizer reads its object through a referent that only it reaches.
-static Ref load_referent(Ref reference) {
-    bool is_final = gc_shapes[object_class_id(reference)].kind >= SHAPE_FINAL_REFERENCE;
-    return gc_load_weak(ref_slot(reference, REFERENT_OFFSET), is_final ? WEAK_PHANTOM_KEEP_ALIVE : WEAK_KEEP_ALIVE);
-}
-
 // Returns the default, which is first, if no case has the key.
 ALWAYS_INLINE SwitchCase *search_cases(SwitchCase *cases, int32_t count, int32_t key) {
     for (int32_t low = 1, high = count; low <= high;) {

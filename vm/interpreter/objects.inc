@@ -40,7 +40,7 @@ ON(GET_64): GET(2, long_value(FIELD(int64_t, object, FIELD_OFFSET(pc))));
 ON(GET_BYTE): GET(1, int_value(FIELD(int8_t, object, FIELD_OFFSET(pc))));
 ON(GET_CHAR): GET(1, int_value(FIELD(uint16_t, object, FIELD_OFFSET(pc))));
 ON(GET_SHORT): GET(1, int_value(FIELD(int16_t, object, FIELD_OFFSET(pc))));
-ON(GET_REFERENT): GET(1, ref_value(load_referent(object)));
+ON(GET_REFERENT): GET(1, ref_value(get_referent(object)));
 ON(LOAD_GET_REFERENCE): LOAD_AND_GET(ref_value(get_ref(object, FIELD_OFFSET(pc + 1))));
 ON(LOAD_GET_32): LOAD_AND_GET(int_value(FIELD(int32_t, object, FIELD_OFFSET(pc + 1))));
 

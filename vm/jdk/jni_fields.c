@@ -9,7 +9,7 @@ static void *field_address(jobject object, const Field *field) {
 static Value load_field(jobject object, jfieldID id) {
     const Field *field = (const Field *)id;
     void *address = field_address(object, field);
-    if (field->traits & TRAIT_REFERENT) return ref_value(gc_load_weak(address, WEAK_KEEP_ALIVE));
+    if (field->traits & TRAIT_REFERENT) return ref_value(get_referent(from_jni(object)));
     return value_load(address, field->type);
 }
 

@@ -3,6 +3,7 @@
 // Invariant: a reference goes through the same barriers here as in a bytecode. Every load acquires and every store
 // releases, so a volatile access differs only by the fence after a store.
 #include "vm/jdk/unsafe.h"
+#include "vm/runtime/object.h"
 
 // The arguments: the Unsafe, a place, and then the operands.
 enum { PLACE = 1, OPERAND = 4 };
@@ -11,11 +12,9 @@ static void *target(const Value *arguments) { return unsafe_address(arguments + 
 
 static Value get_reference(JavaThread *thread, Value *arguments) {
     Ref object = value_ref(arguments[PLACE]);
-    if (UNLIKELY(arguments[PLACE + 1].as_long == REFERENT_OFFSET) && !ref_is_null(object)) {
-        ShapeKind kind = gc_shapes[object_class_id(object)].kind;
-        WeakMode mode = kind >= SHAPE_FINAL_REFERENCE ? WEAK_PHANTOM_KEEP_ALIVE : WEAK_KEEP_ALIVE;
-        if (kind >= SHAPE_SOFT_REFERENCE) return ref_value(gc_load_weak(target(arguments), mode));
-    }
+    if (UNLIKELY(arguments[PLACE + 1].as_long == REFERENT_OFFSET) && !ref_is_null(object) &&
+        gc_shapes[object_class_id(object)].kind >= SHAPE_SOFT_REFERENCE)
+        return ref_value(get_referent(object));
     return ref_value(gc_load(target(arguments)));
 }
 

@@ -28,6 +28,11 @@ static inline Ref get_ref(Ref object, size_t offset) { return gc_load(ref_slot(o
 static inline void set_ref(Ref object, size_t offset, Ref value) { gc_store(ref_slot(object, offset), value); }
 static inline Ref array_get(Ref array, size_t index) { return gc_load(array_slot(array, index)); }
 static inline void array_set(Ref array, size_t index, Ref value) { gc_store(array_slot(array, index), value); }
+// Reference.referent is weak by every route. A finalizer must still get the object that only it reaches.
+static inline Ref get_referent(Ref reference) {
+    bool is_final = gc_shapes[object_class_id(reference)].kind >= SHAPE_FINAL_REFERENCE;
+    return gc_load_weak(ref_slot(reference, REFERENT_OFFSET), is_final ? WEAK_PHANTOM_KEEP_ALIVE : WEAK_KEEP_ALIVE);
+}
 // A primitive field as an lvalue: FIELD(int32_t, throwable, known.Throwable_depth) = depth;
 #define FIELD(Type, object, offset) (*(Type *)ref_data(object, offset))
 

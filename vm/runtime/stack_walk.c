@@ -31,9 +31,15 @@ static void visit_arguments(Frame *frame, RootVisitor *visitor) {
     }
 }
 
+static unsigned return_bci_in(const void *context, unsigned slot) {
+    const Frame *frame = context;
+    unsigned local_count = frame->method->max_locals;
+    return (slot < local_count ? frame->locals[slot] : frame_operands(frame)[slot - local_count]).as_int;
+}
+
 // The operands from `end` up have become the callee's locals, and may hold anything by now.
 static void visit_slots(Frame *frame, const Value *end, RootVisitor *visitor) {
-    SlotMap map = method_slot_map(frame->method, frame_bci(frame));
+    SlotMap map = method_slot_map_in_frame(frame->method, frame_bci(frame), return_bci_in, frame);
     unsigned local_count = frame->method->max_locals;
     for (unsigned i = 0; i < local_count; i++)
         if (slot_bit(map.references, i)) visitor->visit_root(visitor, &frame->locals[i].as_root);
