@@ -1,0 +1,11 @@
+test(
+  'codecache',
+  executable(
+    'codecache-tests',
+    files('host.c', 'test_caches.c', 'test_memory.c', 'test_sites.c', 'test_unloading.c'),
+    link_with: [codecache_library, gc_library, logging_library, support_library],
+    dependencies: [base, criterion],
+    implicit_include_directories: false,
+  ),
+  timeout: 300,
+)
