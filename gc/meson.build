@@ -17,6 +17,7 @@ gc_sources = files(
   'marks.c',
   'object.c',
   'pacing.c',
+  'postmortem.c',
   'references.c',
   'reporting.c',
   'snapshot.c',

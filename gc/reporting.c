@@ -2,6 +2,7 @@
 
 #include "gc/host.h"
 #include "gc/workers.h"
+#include "logging/events.h"
 #include "logging/log.h"
 #include "support/clock.h"
 
@@ -10,8 +11,13 @@
 // Written by the thread that drives the cycle.
 static AtomicWord cycle_count, full_count, pause_count, cycle_total_ns, pause_total_ns, used_after_cycle_bytes;
 static AtomicWord last_cycle_end_ns;
+static AtomicPointer current_step;
+
+const char *report_current_step(void) { return pointer_load(&current_step); }
 
 Step report_step_start(Phase phase, const char *name, bool shows_sizes) {
+    pointer_store(&current_step, (void *)name);
+    event_note("gc", name);
     LOG_INFO(TAGS_GC_START, "GC(%lu) %s", word_load(&cycle_count), name);
     size_t used_bytes = shows_sizes ? heap_usage().used_bytes : 0;
     return (Step){name, phase_timer_start(phase), clock_now_ns(), shows_sizes, used_bytes};
@@ -19,6 +25,7 @@ Step report_step_start(Phase phase, const char *name, bool shows_sizes) {
 
 void report_step_end(const Step *step) {
     phase_timer_stop(&step->timer);
+    pointer_store(&current_step, NULL);
     if (!log_is_enabled(LEVEL_INFO, TAGS_GC)) return;
     double duration_ms = (double)(clock_now_ns() - step->start_ns) / NS_PER_MS;
     if (!step->shows_sizes) {

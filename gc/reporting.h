@@ -15,6 +15,7 @@ typedef struct {
 
 Step report_step_start(Phase phase, const char *name, bool shows_sizes);
 void report_step_end(const Step *step);
+const char *report_current_step(void); // NULL between steps. Any thread may ask.
 
 // Logs and times the calls that follow the name.
 #define STEP(phase, name, ...) RUN_STEP(report_step_start(phase, name, false), __VA_ARGS__)

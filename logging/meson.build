@@ -2,6 +2,7 @@ logging_sources = files(
   'async.c',
   'config.c',
   'decorators.c',
+  'events.c',
   'file.c',
   'help.c',
   'histogram.c',

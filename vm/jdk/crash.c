@@ -3,6 +3,8 @@
 #include "vm/jdk/crash.h"
 
 #include "classloading/class.h"
+#include "gc/postmortem.h"
+#include "logging/events.h"
 #include "support/clock.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/stack_walk.h"
@@ -19,7 +21,7 @@
 #include <backtrace.h>
 #endif
 
-enum { MOST_FRAMES = 48, SECONDS_ALLOWED = 20 };
+enum { MOST_FRAMES = 48, SECONDS_ALLOWED = 20, CRASH_STACK_BYTES = 256 * KB };
 
 static const int FATAL_SIGNALS[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
 
@@ -32,6 +34,7 @@ static struct sigaction earlier_actions[NSIG];
 static AtomicU32 reporter_id; // The first thread to crash.
 static sigjmp_buf section_end;
 static int report_file = -1;
+static __thread void *crash_stack;
 
 static PRINTF_LIKE(1) void say(const char *format, ...) {
     char line[1024];
@@ -121,13 +124,26 @@ static void report_java_stack(const Crash *crash) {
     }
 }
 
+static void report_collector(const Crash *crash) {
+    say("\nCollector:");
+    gc_describe_for_crash(crash->signal->si_code > 0 ? (uintptr_t)crash->signal->si_addr : 0, say);
+}
+
+static void report_events(const Crash *crash) {
+    if (event_recall(0)) say("\nRecent events, newest first:");
+    const Event *event = NULL;
+    for (unsigned age = 0; (event = event_recall(age)); age++)
+        say("  %8ld us  %s: %s", event->uptime_ns / NS_PER_US, event->kind, event->subject);
+}
+
 static void report_options(const Crash *crash) {
     say("\nJDK: %s\nProgram: %s", options.java_home, options_property("sun.java.command") ?: "(embedded)");
     for (size_t i = 0; i < options.vm_arguments.count; i++) say("Option: %s", options.vm_arguments.items[i]);
 }
 
 static void (*const SECTIONS[])(const Crash *) = {
-    report_signal, report_registers, report_native_stack, report_java_stack, report_options,
+    report_signal,    report_registers, report_native_stack, report_java_stack,
+    report_collector, report_events,    report_options,
 };
 
 static void open_report_file(void) {
@@ -162,6 +178,21 @@ static void on_fatal_signal(int number, siginfo_t *signal, void *context) {
     for (size_t i = 0; i < COUNT_OF(FATAL_SIGNALS); i++)
         sigaction(FATAL_SIGNALS[i], &earlier_actions[FATAL_SIGNALS[i]], NULL);
     if (signal->si_code <= 0 || number == SIGTRAP) raise(number);
+}
+
+// A thread may come with such a stack, from a sanitizer or from the program that embeds the VM.
+void crash_stack_install(void) {
+    stack_t existing;
+    if (sigaltstack(NULL, &existing) || !(existing.ss_flags & SS_DISABLE)) return;
+    crash_stack = memory_try_reserve(CRASH_STACK_BYTES);
+    if (crash_stack) sigaltstack(&(stack_t){.ss_sp = crash_stack, .ss_size = CRASH_STACK_BYTES}, NULL);
+}
+
+void crash_stack_remove(void) {
+    if (!crash_stack) return;
+    sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    memory_unreserve(crash_stack, CRASH_STACK_BYTES);
+    crash_stack = NULL;
 }
 
 void crash_handlers_install(void) {

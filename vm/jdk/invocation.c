@@ -32,7 +32,15 @@ bool jni_version_is_supported(jint version) {
     return false;
 }
 
-void host_thread_created(JavaThread *thread) { thread->jni_functions = &jni_table; }
+void host_thread_attaching(JavaThread *thread) {
+    thread->jni_functions = &jni_table;
+    crash_stack_install();
+}
+
+void host_thread_detaching(JavaThread *thread) {
+    local_frame_close(&(LocalFrame){0});
+    crash_stack_remove();
+}
 
 static jint get_env(JavaVM *vm, void **env, jint version) {
     *env = NULL;
@@ -73,7 +81,6 @@ static jint detach(JavaVM *vm) {
     JavaThread *thread = current_thread();
     if (!thread) return JNI_OK;
     if (thread->top_frame) return JNI_ERR;
-    local_frame_close(&(LocalFrame){0});
     mutator_unblock(thread_mutator(thread));
     thread_end(thread);
     return JNI_OK;

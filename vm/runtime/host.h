@@ -8,8 +8,9 @@
 // roots, and a long or a double takes two. The caller holds the lock of a synchronized one. May throw.
 Value host_call_native(JavaThread *thread, Method *method, Value *arguments);
 
-// Prepares a new thread for JNI.
-void host_thread_created(JavaThread *thread);
+// Run on a thread as it attaches and detaches: it needs the JNI table, and a stack on which to report a crash.
+void host_thread_attaching(JavaThread *thread);
+void host_thread_detaching(JavaThread *thread);
 // Called at the point of the boot where libjava must be open, and where the signal thread starts.
 void host_open_class_library(JavaThread *thread);
 void host_start_signal_thread(JavaThread *thread);

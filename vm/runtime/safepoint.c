@@ -1,5 +1,6 @@
 #include "vm/runtime/safepoint.h"
 
+#include "logging/events.h"
 #include "logging/log.h"
 #include "support/check.h"
 #include "support/clock.h"
@@ -32,6 +33,7 @@ static Stop stop_and_clean(void) {
 static void log_stop(const char *name, Stop stop) {
     int64_t end_ns = clock_now_ns();
     int64_t previous_ns = (int64_t)word_exchange_acq_rel(&last_end_ns, (uintptr_t)end_ns);
+    event_note("safepoint", name);
     LOG_INFO(TAGS_SAFEPOINT,
              "Safepoint \"%s\", Time since last: %ld ns, Reaching safepoint: %ld ns, Cleanup: %ld ns, "
              "At safepoint: %ld ns, Total: %ld ns",

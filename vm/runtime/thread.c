@@ -46,7 +46,6 @@ JavaThread *thread_new(size_t stack_bytes) {
     thread->locks_base = thread->locks_top = NEW_ARRAY(HeldLock, FIRST_LOCK_CAPACITY);
     thread->locks_end = thread->locks_base + FIRST_LOCK_CAPACITY;
     thread->hash_seed = (u32_add_acq_rel(&last_hash_seed, 1) + 1) * 0x9e3779b9U;
-    host_thread_created(thread);
     return thread;
 }
 
@@ -74,6 +73,7 @@ void thread_attach(JavaThread *thread) {
     thread->os_thread = pthread_self();
     thread->os_id = gettid();
     measure_native_stack(thread);
+    host_thread_attaching(thread);
     gc_thread_attach(&thread->gc);
 }
 
@@ -85,6 +85,7 @@ JavaThread *thread_attach_bare(void) {
 
 void thread_detach_bare(JavaThread *thread) {
     gc_thread_detach(&thread->gc);
+    host_thread_detaching(thread);
     thread_delete(thread);
 }
 

@@ -1,5 +1,6 @@
 #include "vm/compiler/runtime/report.h"
 
+#include "logging/events.h"
 #include "logging/log.h"
 #include "support/clock.h"
 #include "vm/compiler/runtime/traps.h"
@@ -56,10 +57,10 @@ static void log_nmethod(const NMethod *nmethod, const char *event, const char *d
 
 void report_installed(const NMethod *nmethod) {
     log_nmethod(nmethod, "installed", "");
-    if (!options.write_perf_map) return;
     SCOPED_TEXT(name);
     print_name(&name, nmethod->details->method, nmethod->details->osr_bci);
-    report_code(nmethod->details->code, nmethod->details->code_bytes, text_chars(&name));
+    event_note("compiled", text_chars(&name));
+    if (options.write_perf_map) report_code(nmethod->details->code, nmethod->details->code_bytes, text_chars(&name));
 }
 
 void report_invalidated(const NMethod *nmethod, const char *reason) {
@@ -71,6 +72,7 @@ void report_invalidated(const NMethod *nmethod, const char *reason) {
 void report_freed(const NMethod *nmethod) { log_nmethod(nmethod, "freed", ""); }
 
 void report_deoptimization(const NMethod *nmethod, const Site *site) {
+    event_note("deoptimized", nmethod->details->method->name->text);
     if (!log_is_enabled(LEVEL_DEBUG, TAGS_DEOPTIMIZATION)) return;
     SCOPED_TEXT(line);
     print_name(&line, nmethod->details->method, nmethod->details->osr_bci);
