@@ -3,6 +3,7 @@
 #include "vm/jdk/crash.h"
 
 #include "classloading/class.h"
+#include "codecache/nmethod.h"
 #include "gc/postmortem.h"
 #include "logging/events.h"
 #include "support/clock.h"
@@ -67,11 +68,24 @@ static void report_registers(const Crash *crash) {
             values[i + 2]);
 }
 
+static void say_compiled(const uint8_t *pc) {
+    const NMethod *nmethod = nmethod_at(pc);
+    if (!nmethod) {
+        say("  %p, in a stub of the code cache", (void *)pc);
+        return;
+    }
+    const NMethodDetails *details = nmethod->details;
+    say("  %s.%s (compilation %u, offset %#tx)", details->method->holder->name->text, details->method->name->text,
+        details->compile_id, pc - details->code);
+}
+
 static void say_address(uintptr_t address) {
     Dl_info found;
     if (dladdr((void *)address, &found))
         say("  %s %s+%#lx", found.dli_sname ? found.dli_sname : "?", found.dli_fname,
             address - (uintptr_t)found.dli_fbase);
+    else if (address - (uintptr_t)code_memory.code.start < code_memory.code.granule_count << CODE_GRANULE_SHIFT)
+        say_compiled((const uint8_t *)address);
     else
         say("  %#lx, in no library", address);
 }

@@ -12,8 +12,8 @@ static jclass local_class(JavaThread *thread, const Class *class) {
     return class ? local_new(thread, class_mirror(class)) : NULL;
 }
 
-// The loader of the running native method; in JNI_OnLoad, of the class that asked for the library; and with no Java
-// frame at all, the system loader.
+// The loader of the running native method; in JNI_OnLoad, of the class that asked for the library; in JNI_OnUnload,
+// when that is gone, the boot loader; and with no Java frame at all, the system loader.
 static Cld *callers_loader(JavaThread *thread) {
     StackWalk walk = stack_walk_start(thread);
     JavaFrame top;
@@ -21,7 +21,8 @@ static Cld *callers_loader(JavaThread *thread) {
         return loader_cld(get_ref(class_mirror(known.ClassLoader), known.ClassLoader_scl));
     if (top.method->holder != known.NativeLibraries) return top.method->holder->cld;
     Ref asker = value_ref(call_method(thread, known.NativeLibraries_getFromClass, NULL));
-    return has_exception(thread) ? NULL : mirror_class(asker)->cld;
+    if (has_exception(thread)) return NULL;
+    return ref_is_null(asker) ? boot_cld : mirror_class(asker)->cld;
 }
 
 static jclass find_class(JNIEnv *env, const char *name) {

@@ -140,7 +140,6 @@ static void become(JavaThread *thread, const char *name, Handle group, bool is_d
     Handle object = handle_new(thread, object_new(thread, known.Thread));
     if (has_exception(thread)) return;
     FIELD(int32_t, deref(object), known.Thread_priority) = NORMAL_PRIORITY;
-    FIELD(uint8_t, deref(object), known.Thread_daemon) = is_daemon;
     pointer_store(eetop_of(deref(object)), thread);
     thread->object = *object.root;
     construct(thread, object, group, name);
@@ -148,6 +147,7 @@ static void become(JavaThread *thread, const char *name, Handle group, bool is_d
         thread->object = root_of(NULL_REF);
         return;
     }
+    FIELD(uint8_t, deref(object), known.Thread_daemon) = is_daemon;
     thread_set_status(thread, THREAD_RUNNABLE);
     enlist(thread, deref(object), is_daemon);
 }
