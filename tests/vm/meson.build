@@ -7,3 +7,5 @@ options_tests = executable(
   dependencies: [base, criterion],
 )
 test('options', options_tests, env: {'JAVA_HOME': jdk_home})
+
+test('exports', find_program('exports.sh'), args: [libjvm, jdk_home])

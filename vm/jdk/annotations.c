@@ -3,11 +3,8 @@
 #include "vm/jdk/reflection.h"
 #include "vm/jdk/results.h"
 
-// An older class file may use these attribute names for anything.
-enum { FIRST_ANNOTATED_VERSION = 49 };
-
 static Bytes find(const Class *class, Attributes attributes, const char *name) {
-    if (class->kind != CLASS_INSTANCE || class->major_version < FIRST_ANNOTATED_VERSION) return (Bytes){0};
+    if (class->kind != CLASS_INSTANCE) return (Bytes){0};
     return class_find_attribute(class, attributes, name);
 }
 

@@ -5,6 +5,7 @@
 #include "vm/jdk/reflection.h"
 #include "vm/jdk/results.h"
 #include "vm/runtime/compiler_host.h"
+#include "vm/runtime/frame.h"
 #include "vm/runtime/initialization.h"
 #include "vm/runtime/intrinsics.h"
 #include "vm/runtime/resolution.h"
@@ -208,7 +209,8 @@ static Value set_call_site_target(JavaThread *thread, Value *arguments) {
 
 // A bytecode that calls these is linked to something else, so only reflection arrives here.
 static Value refuse_reflection(JavaThread *thread, Value *arguments) {
-    throw_new(thread, "UnsupportedOperationException", "cannot reflectively invoke MethodHandle");
+    throw_new(thread, "UnsupportedOperationException", "MethodHandle.%s cannot be invoked reflectively",
+              thread->top_frame->method->name->text);
     return NO_VALUE;
 }
 

@@ -36,10 +36,9 @@ EXPORT jboolean JVM_AreNestMates(JNIEnv *env, jclass one, jclass other) {
 }
 
 EXPORT jobjectArray JVM_GetPermittedSubclasses(JNIEnv *env, jclass mirror) {
-    enum { FIRST_SEALING_VERSION = 61 };
     VM_ENTRY(env);
     Class *class = class_from_jni(mirror);
-    if (class->kind != CLASS_INSTANCE || class->major_version < FIRST_SEALING_VERSION) return NULL;
+    if (class->kind != CLASS_INSTANCE) return NULL;
     const uint8_t *listing = class_find_attribute(class, class->attributes, "PermittedSubclasses").start;
     if (!listing) return NULL;
     HandleMark list = handle_mark(thread);
