@@ -119,7 +119,7 @@ Test(options, a_malformed_option_is_named) {
         {"-XX:MaxRAM", "Improperly specified VM option 'MaxRAM'\n"},
         {"-XX:MaxRAMPercentage=nan", "MaxRAMPercentage=nan is outside the allowed range [ 0 ... 100 ]\n"
                                      "Improperly specified VM option 'MaxRAMPercentage=nan'\n"},
-        {"-javaagent:a.jar", "rapidan has no JVMTI, and cannot run agents or debuggers: -javaagent:a.jar\n"},
+        {"-javaagent:a.jar", "Agents and debuggers are not supported, since rapidan has no JVMTI: -javaagent:a.jar\n"},
         {"-Xlog:foo", "Invalid -Xlog option '-Xlog:foo', see error log for details.\n"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

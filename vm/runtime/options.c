@@ -24,6 +24,7 @@ typedef struct {
 static const struct {
     const char *option, *settings[3];
 } SHORTHANDS[] = {
+    {"-XX:ActiveProcessorCount=-1", {NULL}},
     {"-Xint", {"-UseCompiler"}},
     {"-Xmixed", {"+UseCompiler"}},
     {"-Xcomp", {"+UseCompiler", "-BackgroundCompilation", "CompileThreshold=1"}},
@@ -175,7 +176,7 @@ static bool take_foreign(Reading *reading, const char *option) {
     switch (hotspot_option_classify(option)) {
     case HOTSPOT_ALREADY_SO: return true;
     case HOTSPOT_MEANINGLESS: text_printf(&reading->meaningless, " %s", option); return true;
-    case HOTSPOT_AGENT: return refuse("rapidan has no JVMTI, and cannot run agents or debuggers: %s", option);
+    case HOTSPOT_AGENT: return refuse("Agents and debuggers are not supported, since rapidan has no JVMTI: %s", option);
     case HOTSPOT_UNKNOWN: break;
     }
     if (options.ignore_unrecognized && (after_prefix(option, "-X") || option[0] == '_')) return true;
@@ -190,6 +191,9 @@ static bool take_option(Reading *reading, const char *option) {
         const char *rest = after_prefix(option, FAMILIES[i].prefix);
         if (rest) return FAMILIES[i].take(reading, option, rest);
     }
+    // It is a property too, but one that has HotSpot start a server.
+    if (after_prefix(option, "-Dcom.sun.management.jmxremote"))
+        text_printf(&reading->meaningless, " %.*s", (int)strcspn(option, "="), option);
     if (properties_take_option(option) || take_assertions(option) || take_shorthand(option) || take_plain_word(option))
         return true;
     const char *setting = after_prefix(option, "-XX:");
