@@ -18,11 +18,11 @@ void histogram_add(Histogram *histogram, int64_t duration_ns) {
 double histogram_percentile_ns(const Histogram *histogram, unsigned percent) {
     uint64_t wanted = MAX((uint64_t)histogram->count * percent / 100, 1);
     uint64_t seen = 0;
-    double ceiling_ns = 1;
+    int64_t ceiling_ns = 1;
     for (int decade = 0; decade < HISTOGRAM_DECADES; decade++, ceiling_ns *= 10) {
         for (int step = 0; histogram->steps[decade] && step < STEPS; step++) {
             seen += histogram->steps[decade][step];
-            if (seen >= wanted) return ceiling_ns * step / STEPS;
+            if (seen >= wanted) return (double)ceiling_ns * step / STEPS;
         }
     }
     return 0;

@@ -18,7 +18,10 @@
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-#if RAPIDAN_HAS_LIBBACKTRACE
+
+// The header lies in GCC's own folder, where other tools that read this file do not look.
+#if RAPIDAN_HAS_LIBBACKTRACE && __has_include(<backtrace.h>)
+#define HAS_SOURCE_LINES
 #include <backtrace.h>
 #endif
 
@@ -90,7 +93,7 @@ static void say_address(uintptr_t address) {
         say("  %#lx, in no library", address);
 }
 
-#if RAPIDAN_HAS_LIBBACKTRACE
+#ifdef HAS_SOURCE_LINES
 static void ignore_error(void *context, const char *message, int number) {}
 
 static int say_source_line(void *has_said, uintptr_t address, const char *file, int line, const char *function) {
@@ -181,8 +184,9 @@ static void run_section(void (*section)(const Crash *), const Crash *crash) {
 static void on_fatal_signal(int number, siginfo_t *signal, void *context) {
     uint32_t reporter = u32_cas_acq_rel(&reporter_id, 0, (uint32_t)gettid());
     if (reporter == (uint32_t)gettid()) siglongjmp(section_end, true);
-    while (reporter) pause(); // The first report ends the process.
-    alarm(SECONDS_ALLOWED);   // In case it needs a lock of the C library that the crash left taken.
+    if (reporter)
+        for (;;) pause();   // The first report ends the process.
+    alarm(SECONDS_ALLOWED); // In case it needs a lock of the C library that the crash left taken.
 
     open_report_file();
     Crash crash = {signal, &((ucontext_t *)context)->uc_mcontext};

@@ -20,7 +20,7 @@ static inline JavaThread *vm_entry_begin(JNIEnv *env) {
 static inline void vm_entry_end(JavaThread *const *thread) { mutator_block(thread_mutator(*thread)); }
 // Opens a function that native code calls: declares `thread`, which runs until the function returns. Handles made here
 // last as long as the native call, so work that makes many belongs in a function with a HANDLE_SCOPE.
-#define VM_ENTRY(env) __attribute__((cleanup(vm_entry_end))) JavaThread *const thread = vm_entry_begin(env)
+#define VM_ENTRY(env) __attribute__((cleanup(vm_entry_end), unused)) JavaThread *const thread = vm_entry_begin(env)
 // Marks what libjvm.so exports.
 #define EXPORT __attribute__((visibility("default")))
 

@@ -33,7 +33,7 @@ static void do_nothing(int number) {}
 
 static void *current_handler(int number) {
     struct sigaction action;
-    return sigaction(number, NULL, &action) ? HANDLER_REFUSED : action.sa_handler;
+    return sigaction(number, NULL, &action) ? HANDLER_REFUSED : (void *)action.sa_handler;
 }
 
 static bool install(int number, void (*handler)(int)) {
