@@ -36,7 +36,7 @@ void compiled_frames_visit_roots(JavaThread *thread, Frame *run, RootVisitor *vi
 // The class has joined the hierarchy: gives its methods an entry, and invalidates the code that assumed otherwise.
 // Reaches no safepoint.
 void compiler_class_added(Class *class);
-void compiler_method_added(Method *method); // The same for one that is in no class's array, such as a stand-in.
+void compiler_stand_in_added(Method *stand_in); // Gives an entry to a stand-in for invokeBasic or linkTo*.
 // Call as a class begins to initialize, before it can have an instance: deoptimizes the frames of that code. Reaches a
 // safepoint if there are any.
 void compiler_class_initializing(JavaThread *thread);

@@ -39,17 +39,28 @@ static Value *argument_at(JavaThread *thread, Value *registers, unsigned slot) {
     return (Value *)&calling_frame(thread)[outgoing_argument_word(slot)];
 }
 
-static NOINLINE Value call_interpreted_with_many(JavaThread *thread, Value *registers, Method *method) {
-    Value arguments[UINT8_MAX];
+static size_t gathered_count(const Method *method) {
+    return method->argument_slots > REGISTER_ARGUMENT_COUNT ? method->argument_slots : 1;
+}
+
+// The arguments as one array: `registers` itself if they all fit, else a copy in `gathered`.
+static const Value *gather(JavaThread *thread, Value *registers, const Method *method, Value *gathered) {
+    if (LIKELY(method->argument_slots <= REGISTER_ARGUMENT_COUNT)) return registers;
     for (unsigned slot = 0; slot < method->argument_slots; slot++)
-        arguments[slot] = *argument_at(thread, registers, slot);
-    return interpreter_call(thread, method, arguments);
+        gathered[slot] = *argument_at(thread, registers, slot);
+    return gathered;
 }
 
 Value call_interpreted(JavaThread *thread, Value *registers, Method *method) {
     frame_stress_caller(thread);
-    if (method->argument_slots > REGISTER_ARGUMENT_COUNT) return call_interpreted_with_many(thread, registers, method);
-    return interpreter_call(thread, method, registers);
+    Value gathered[gathered_count(method)];
+    return interpreter_call(thread, method, gather(thread, registers, method, gathered));
+}
+
+// The target takes the same arguments, but for a last one that it ignores.
+Method *call_after_stand_in(JavaThread *thread, Value *registers, const Method *stand_in) {
+    Value gathered[gathered_count(stand_in)];
+    return stand_in_target(thread, stand_in, gather(thread, registers, stand_in, gathered));
 }
 
 // The callee has no frame yet, so handles hold its class and its arguments.

@@ -11,4 +11,5 @@ Value call_interpreted(JavaThread *thread, Value *registers, Method *method);
 // Each returns the method whose entry the call goes on to, or NULL with an exception pending.
 Method *call_after_entry_checks(JavaThread *thread, Value *registers, NMethod *nmethod);
 Method *call_after_cache_miss(JavaThread *thread, Value *registers, const CacheRecord *record);
+Method *call_after_stand_in(JavaThread *thread, Value *registers, const Method *stand_in);
 Method *call_after_selection(JavaThread *thread, Value *registers, Method *resolved);

@@ -15,12 +15,13 @@ const char *compiler_initialize(void) {
     return failure;
 }
 
-void compiler_method_added(Method *method) {
-    pointer_store(&method->entry, (void *)codecache_host_interpreter_entry());
+void compiler_stand_in_added(Method *stand_in) {
+    pointer_store(&stand_in->entry, (void *)stub_addresses[STUB_METHOD_HANDLE]);
 }
 
 void compiler_class_added(Class *class) {
-    for (size_t i = 0; i < class->method_count; i++) compiler_method_added(&class->methods[i]);
+    for (size_t i = 0; i < class->method_count; i++)
+        pointer_store(&class->methods[i].entry, (void *)stub_addresses[STUB_TO_INTERPRETER]);
     policy_note_class(class);
     assumptions_check_new_class(class);
 }

@@ -164,6 +164,8 @@ void generate_call_stubs(StubGenerator *generator) {
 
     stub_begin(generator, STUB_ENTRY_BARRIER, "entry barrier");
     emit_forwarding(generator, call_after_entry_checks);
+    stub_begin(generator, STUB_METHOD_HANDLE, "method handle");
+    emit_forwarding(generator, call_after_stand_in);
     stub_begin(generator, STUB_FAILED_SELECTION, "failed selection");
     asm_mov(code, QWORD, reg(RAX), reg(R10));
     emit_forwarding(generator, call_after_selection);

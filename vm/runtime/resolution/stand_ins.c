@@ -51,7 +51,7 @@ Method *stand_in_for(const Method *declared, const Symbol *descriptor) {
     if (stand_in) return stand_in;
     stand_in = CLD_NEW(boot_cld, Method);
     *stand_in = wanted;
-    compiler_method_added(stand_in);
+    compiler_stand_in_added(stand_in);
     symbol_retain(erased);
     table_add(&stand_ins, hash, stand_in);
     return stand_in;
