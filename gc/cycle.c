@@ -74,10 +74,10 @@ static void clear_weak_roots(void) {
     gc_host_clean_weak_tables();
 }
 
-static void unload_classes(void) {
-    gc_host_unload_classes();
+static void clean_up(void) {
     turn_off(BARRIER_WEAK);
     references_publish();
+    free_dead_regions();
 }
 
 static void mark_concurrently(CyclePlan plan) {
@@ -100,8 +100,8 @@ static void drop_the_dead(void) {
     STEP(PHASE_WEAK_REFERENCES, "Concurrent weak references", references_process());
     STEP(PHASE_WEAK_ROOTS, "Concurrent weak roots", clear_weak_roots());
     holds_pass(HOLD_BEFORE_UNLOADING);
-    STEP(PHASE_CLASS_UNLOADING, "Concurrent class unloading", unload_classes());
-    FREEING_STEP(PHASE_CLEANUP, "Concurrent cleanup", free_dead_regions());
+    STEP(PHASE_CLASS_UNLOADING, "Concurrent class unloading", gc_host_unload_classes());
+    FREEING_STEP(PHASE_CLEANUP, "Concurrent cleanup", clean_up());
     control_note_memory_freed();
 }
 
@@ -147,8 +147,8 @@ static void collect_with_world_stopped(void *context) {
     handshake_all(process_roots, NULL);
     references_process();
     clear_weak_roots();
-    unload_classes();
-    free_dead_regions();
+    gc_host_unload_classes();
+    clean_up();
     compact_heap();
     heuristics_note_compacted();
     verify(VERIFY_IDLE, "after the full collection");

@@ -76,7 +76,8 @@ static void plan_next_cycle(void) {
 
     size_t margin_bytes = SAFETY_FACTOR * during_cycle_bytes + capacity_bytes / 16;
     size_t latest_bytes = capacity_bytes - MIN(margin_bytes, capacity_bytes);
-    size_t earliest_bytes = occupied_bytes + heap_available_bytes() / 8 + 1; // Some allocation must come first.
+    // However short the room, some allocation must come first.
+    size_t earliest_bytes = occupied_bytes + MIN(heap_available_bytes() / 8, MIN_HEADROOM_BYTES) + 1;
     start_next_cycle_at(MAX(earliest_bytes, MIN(wanted_bytes, latest_bytes)));
     LOG_INFO(TAGS_GC_ERGO, "Allocation rate: %.0f MB/s, cycle: %.1f ms, occupied: %zuK, next cycle at: %zuK",
              bytes_per_ns * NS_PER_SECOND / MB, cycle_ns / NS_PER_MS, occupied_bytes / KB, threshold_bytes / KB);

@@ -135,6 +135,15 @@ Test(sizing, cycles_start_unasked_and_idle_regions_go_back_to_the_system) {
     while (gc_usage().committed_bytes > MB) usleep(50000); // Or until the test's timeout.
 }
 
+Test(sizing, a_program_that_keeps_little_gets_its_next_cycle_early_however_large_the_heap) {
+    host_start((GcConfig){.max_bytes = GB});
+    collect();
+    for (int i = 0; i < 10; i++) new_bytes(MB);
+    BLOCKED_SCOPE(&self->gc.mutator);
+    for (int i = 0; i < 1000 && gc_usage().cycle_count < 2; i++) usleep(10000);
+    cr_assert_geq(gc_usage().cycle_count, 2);
+}
+
 Test(sizing, a_thread_counts_the_bytes_that_it_allocates) {
     host_start((GcConfig){0});
     push_nodes(0, 1000);
