@@ -58,6 +58,7 @@ rapidan = executable(
   install_dir: home_folder,
 )
 
+subdir('api')
 subdir('programs')
 subdir('packaging')
 subdir('tests')

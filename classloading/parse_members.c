@@ -22,6 +22,7 @@ static const struct {
     {"java/lang/Class", "vm_protection_domain", "Ljava/lang/Object;"},
     {"java/lang/Class", "vm_signers", "Ljava/lang/Object;"},
     {"java/lang/ClassLoader", "vm_area", "J"},
+    {"java/lang/ClassLoader", "vm_origin", "Ljava/lang/Object;"},
     {"java/lang/Module", "vm_module", "J"},
     {"java/lang/invoke/MemberName", "vm_index", "J"},
     {"java/lang/invoke/ResolvedMethodName", "vm_method", "J"},

@@ -37,6 +37,8 @@ void strong_handle_release(Slot *handle) {
     store_release(&strong, handle);
 }
 
+void strong_handles_each(SlotVisitor *visit, void *context) { handle_area_each(&strong.area, visit, context); }
+
 Slot *weak_handle_new(Ref object) { return store_take(&weak, object); }
 void weak_handle_release(Slot *handle) { store_release(&weak, handle); }
 bool weak_handle_is_cleared(Slot *handle) { return !slot_read(handle); }

@@ -8,6 +8,7 @@
 
 Slot *strong_handle_new(Ref object);
 void strong_handle_release(Slot *handle);
+void strong_handles_each(void (*visit)(Slot *slot, void *context), void *context); // Released ones hold null.
 
 Slot *weak_handle_new(Ref object);
 void weak_handle_release(Slot *handle);

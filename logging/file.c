@@ -55,7 +55,7 @@ static void append_start_time(Text *path) {
     text_append(path, stamp, strftime(stamp, sizeof stamp, "%Y-%m-%d_%H-%M-%S", localtime_r(&seconds, &parts)));
 }
 
-static char *expand_name(const char *name) {
+char *file_name_expand(const char *name) {
     const char *pid_at = strstr(name, "%p");
     const char *time_at = strstr(name, "%t");
     Text path = {0};
@@ -121,7 +121,7 @@ static void rotate(LogFile *file) {
 bool log_file_open(LogFile *file, const char *name, const char *options, Text *error) {
     *file = (LogFile){.file_count = DEFAULT_FILE_COUNT, .limit_bytes = DEFAULT_LIMIT_BYTES};
     if (!parse_options(file, options, error)) return false;
-    file->path = expand_name(name);
+    file->path = file_name_expand(name);
 
     struct stat status;
     bool exists = !lstat(file->path, &status);

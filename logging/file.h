@@ -19,3 +19,6 @@ typedef struct {
 MUST_USE bool log_file_open(LogFile *file, const char *name, const char *options, Text *error);
 void log_file_write(LogFile *file, const Text *line);
 void log_file_close(LogFile *file);
+
+// Puts the process id for the first %p, and the start time for the first %t. The caller frees the result.
+char *file_name_expand(const char *name);

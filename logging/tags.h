@@ -16,6 +16,7 @@
     X(SAFEPOINT, "safepoint")                 \
     X(SAFEPOINTCLEANUP, "safepointcleanup")   \
     X(CLASS_LOAD, "class,load")               \
+    X(CLASS_LEAK, "class,leak")               \
     X(CLASS_UNLOAD, "class,unload")           \
     X(CLASS_INIT, "class,init")               \
     X(CLASS_LOADER_DATA, "class,loader,data") \

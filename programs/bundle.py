@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Usage: bundle.py JAVAC INDEX CLASSES SOURCE...
+"""Usage: bundle.py JAVAC API_JAR INDEX CLASSES SOURCE...
 
 Compiles the bundled programs into the folder CLASSES, and writes the INDEX that vm/launcher/programs.c reads."""
 
@@ -23,14 +23,14 @@ def index_line(source: Path) -> str:
 
 
 def main() -> int:
-    if len(sys.argv) < 5:
+    if len(sys.argv) < 6:
         sys.exit(__doc__)
-    javac, index, classes, *sources = sys.argv[1:]
+    javac, api_jar, index, classes, *sources = sys.argv[1:]
     shutil.rmtree(classes, ignore_errors=True)
     Path(index).write_text("\n".join([INDEX_HEADER, *(index_line(Path(name)) for name in sources), ""]), "utf-8")
     library = str(Path(__file__).parent / "lib")
     options = ["-J-XX:TieredStopAtLevel=1", "-g", "-encoding", "UTF-8", "-sourcepath", library, "-d", classes]
-    return subprocess.run([javac, *options, *sources], check=False).returncode
+    return subprocess.run([javac, "-cp", api_jar, *options, *sources], check=False).returncode
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ bundled_programs = files(
   'Plugins.java',
   'Dependency.java',
   'LoaderLeak.java',
+  'LeakCauses.java',
   'HotConstants.java',
   'Philosophers.java',
   'OutOfMemory.java',
@@ -18,7 +19,7 @@ custom_target(
   input: bundled_programs,
   depend_files: program_library,
   output: ['index', 'classes'],
-  command: [find_program('bundle.py'), jdk_home / 'bin/javac', '@OUTPUT@', '@INPUT@'],
+  command: [find_program('bundle.py'), jdk_home / 'bin/javac', api_jar, '@OUTPUT@', '@INPUT@'],
   install: true,
   install_dir: home_folder / 'programs',
 )

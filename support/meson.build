@@ -11,5 +11,6 @@ support_sources = files(
   'parse.c',
   'table.c',
   'text.c',
+  'unicode.c',
 )
 support_library = static_library('support', support_sources, dependencies: base, implicit_include_directories: false)

@@ -1,16 +1,18 @@
 #include "vm/jdk/builtins.h"
 
 #include "classloading/cld.h"
+#include "classloading/modules.h"
 #include "vm/runtime/exception.h"
 
 static const BuiltinRow *const tables[] = {
     object_builtins,        class_builtins,         thread_builtins,    system_builtins,        array_builtins,
     caller_builtins,        number_builtins,        reference_builtins, unsafe_access_builtins, unsafe_class_builtins,
-    unsafe_memory_builtins, method_handle_builtins, perf_builtins,
+    unsafe_memory_builtins, method_handle_builtins, perf_builtins,      unloading_api_builtins,
 };
 
 Builtin *builtin_find(const Method *method) {
-    if (method->holder->cld != boot_cld) return NULL;
+    bool is_of_our_api = symbol_is(method->holder->package->name, "rapidan"); // Whichever loader has rapidan.jar.
+    if (method->holder->cld != boot_cld && !is_of_our_api) return NULL;
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const BuiltinRow *row = tables[i]; row->name; row++)
             if (symbol_is(method->name, row->name) && symbol_is(method->holder->name, row->class_name))

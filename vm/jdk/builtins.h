@@ -15,6 +15,8 @@ EXTERN const BuiltinRow array_builtins[], caller_builtins[], class_builtins[], m
     number_builtins[], object_builtins[], perf_builtins[], reference_builtins[], system_builtins[], thread_builtins[],
     unsafe_access_builtins[], unsafe_class_builtins[], unsafe_memory_builtins[];
 
+EXTERN const BuiltinRow unloading_api_builtins[];
+
 #define UNSAFE "jdk/internal/misc/Unsafe"
 
 Value builtin_nothing(JavaThread *thread, Value *arguments);

@@ -32,7 +32,7 @@ static ffi_cif *describe_to_ffi(const Method *method, const NativeMethod *native
 NativeMethod *native_method_prepare(Method *method) {
     const char *descriptor = method->descriptor->text;
     NativeMethod *native = cld_allocate(method->holder->cld, sizeof *native + descriptor_parameter_count(descriptor));
-    if (method->holder->cld == boot_cld) native->builtin = builtin_find(method);
+    native->builtin = builtin_find(method);
     unsigned float_count = 0;
     for (DescribedType parameter = {0}; descriptor_next_parameter(descriptor, &parameter);) {
         native->parameter_types[native->parameter_count++] = parameter.basic;

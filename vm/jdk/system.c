@@ -4,6 +4,7 @@
 #include "vm/jdk/builtins.h"
 #include "vm/jdk/results.h"
 #include "vm/runtime/boot.h"
+#include "vm/runtime/leaks/leaks.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
 
@@ -65,7 +66,11 @@ EXPORT jint JVM_ActiveProcessorCount(void) { return (jint)options.processor_coun
 EXPORT jboolean JVM_IsUseContainerSupport(void) { return true; }
 EXPORT jboolean JVM_SupportsCX8(void) { return true; }
 
-EXPORT void JVM_BeforeHalt(void) {}
+// Runtime.exit() calls this before it runs the shutdown hooks.
+EXPORT void JVM_BeforeHalt(void) {
+    VM_ENTRY(thread_env(current_thread()));
+    leaks_note_exit();
+}
 EXPORT void JVM_Halt(jint status) { vm_exit(status); }
 
 static Value nano_time(JavaThread *thread, Value *arguments) { return long_value(clock_now_ns()); }

@@ -54,17 +54,9 @@ static void print_lock_line(JavaThread *thread, Text *text, const char *relation
 }
 
 static void print_frame(Text *text, JavaFrame frame) {
-    const Class *holder = frame.method->holder;
-    const Module *module = class_module(holder);
-    const Symbol *file = class_source_file(holder);
-    int line = method_line_number(frame.method, frame.bci);
-    text_printf(text, "\tat %s.%s(", class_java_name(holder), frame.method->name->text);
-    if (module->name)
-        text_printf(text, "%s%s%s/", module->name->text, module->version ? "@" : "",
-                    module->version ? module->version->text : "");
-    text_printf(text, "%s", method_is_native(frame.method) ? "Native Method" : file ? file->text : "Unknown Source");
-    if (file && line >= 0) text_printf(text, ":%d", line);
-    text_printf(text, ")\n");
+    text_printf(text, "\tat ");
+    java_frame_print(text, frame);
+    text_printf(text, "\n");
 }
 
 static void print_monitors_at(JavaThread *thread, Text *text, const ThreadSnapshot *snapshot, int32_t depth) {

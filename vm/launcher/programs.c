@@ -60,7 +60,7 @@ bool programs_find(const char *home, const char *name, Program *program) {
         const Entry *entry = &entries.items[i];
         if (strcmp(entry->name, name) == 0) {
             Text class_path = {0};
-            text_printf(&class_path, "%s/programs/classes", home);
+            text_printf(&class_path, "%s/programs/classes:%s/api/rapidan.jar", home, home);
             *program = (Program){.class_path = class_path.chars, .options = entry->options};
             return true;
         }

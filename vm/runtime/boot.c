@@ -12,6 +12,7 @@
 #include "vm/runtime/host.h"
 #include "vm/runtime/initialization.h"
 #include "vm/runtime/known.h"
+#include "vm/runtime/leaks/leaks.h"
 #include "vm/runtime/loading.h"
 #include "vm/runtime/monitor_table.h"
 #include "vm/runtime/object.h"
@@ -48,8 +49,9 @@ static JavaThread *start_machine(void) {
     }
     monitor_table_initialize();
     classloading_initialize(options.max_metadata_bytes, options.class_unloading);
-    compiler_initialize();
-    return thread;
+    failure = leaks_start(&why_not) ? compiler_initialize() : text_chars(&why_not);
+    if (failure) report_failure(failure);
+    return failure ? NULL : thread;
 }
 
 static bool initialize_each(JavaThread *thread, const char *const *names) {
@@ -142,6 +144,7 @@ static void finish(void) {
 void vm_destroy(JavaThread *thread) {
     threads_wait_until_last(thread);
     take_exception(thread);
+    leaks_note_exit();
     if (KNOWN(thread, Shutdown)) call_method(thread, known.Shutdown_shutdown, &NO_VALUE);
     take_exception(thread);
     thread_end(thread);

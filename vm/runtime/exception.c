@@ -183,10 +183,8 @@ void exception_print(Ref exception) {
     for (int depth = 0; depth < MAX_CAUSES_PRINTED; depth++) {
         exception_print_summary(&text, exception);
         for (int32_t i = 0; i < throwable_trace_depth(exception); i++) {
-            JavaFrame frame = throwable_trace_frame(exception, i);
-            Symbol *file = class_source_file(frame.method->holder);
-            text_printf(&text, "\n\tat %s.%s(%s:%d)", class_java_name(frame.method->holder), frame.method->name->text,
-                        file ? file->text : "Unknown Source", method_line_number(frame.method, frame.bci));
+            text_printf(&text, "\n\tat ");
+            java_frame_print(&text, throwable_trace_frame(exception, i));
         }
         Ref cause = get_ref(exception, known.Throwable_cause);
         if (ref_is_null(cause) || ref_same(cause, exception)) break;

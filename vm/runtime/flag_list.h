@@ -28,6 +28,9 @@
     X(DirectCodeRootClosure, direct_code_root_closure, true, 0, 1, "unloading heals nmethods by the direct closure") \
     X(DisableExplicitGC, disable_explicit_gc, false, 0, 1, "make System.gc() do nothing") \
     X(ExitOnOutOfMemoryError, exit_on_out_of_memory, false, 0, 1, "exit with 3 at the first OutOfMemoryError") \
+    X(LeakReport, leak_report, NULL, 0, 0, "say why loaders are alive, in this file (.json: as JSON; -: stderr)") \
+    X(ExpectUnloaded, expect_unloaded, NULL, 0, 0, "loaders whose name or class matches this glob should be gone") \
+    X(FailOnLoaderLeak, fail_on_loader_leak, false, 0, 1, "exit with 3, not 0, if a loader that should be gone is held") \
     X(UseCompiler, use_compiler, true, 0, 1, "compile hot methods (off: -Xint)") \
     X(BackgroundCompilation, background_compilation, true, 0, 1, "run on while a method compiles (off: -Xbatch)") \
     X(CompileThreshold, compile_threshold, 1000, 1, 1 << 24, "how hot a method must be to be compiled") \

@@ -22,12 +22,17 @@
     CLASS(ClassLoader, "java/lang/ClassLoader") \
         OFFSET(ClassLoader, parent) OFFSET(ClassLoader, name) OFFSET(ClassLoader, nameAndId) \
         OFFSET(ClassLoader, unnamedModule) OFFSET(ClassLoader, parallelLockMap) OFFSET(ClassLoader, scl) \
+        OFFSET(ClassLoader, vm_origin) \
         METHOD(ClassLoader, loadClass, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;") \
         METHOD(ClassLoader, findNative, "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/String;)J") \
     CLASS(Directives, "java/lang/AssertionStatusDirectives") \
         OFFSET(Directives, classes) OFFSET(Directives, classEnabled) OFFSET(Directives, packages) \
         OFFSET(Directives, packageEnabled) OFFSET(Directives, deflt) \
     CLASS(PlatformClassLoader, "jdk/internal/loader/ClassLoaders$PlatformClassLoader") \
+    CLASS(URLClassLoader, "java/net/URLClassLoader") \
+        OFFSET(URLClassLoader, ucp) METHOD(URLClassLoader, close, "close", "()V") \
+    CLASS(URLClassPath, "jdk/internal/loader/URLClassPath") \
+        OFFSET(URLClassPath, closed) \
     CLASS(BuiltinClassLoader, "jdk/internal/loader/BuiltinClassLoader") \
     CLASS(DelegatingClassLoader, "jdk/internal/reflect/DelegatingClassLoader") \
     CLASS(NativeLibraries, "jdk/internal/loader/NativeLibraries") \

@@ -47,3 +47,14 @@ vm_sources += files(
   'resolution/stand_ins.c',
   'stack_walk.c',
 )
+
+vm_sources += files(
+  'leaks/advice.c',
+  'leaks/leaks.c',
+  'leaks/origin.c',
+  'leaks/path.c',
+  'leaks/printing.c',
+  'leaks/report.c',
+  'leaks/report_file.c',
+  'leaks/search.c',
+)

@@ -3,6 +3,7 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/known.h"
+#include "vm/runtime/leaks/leaks.h"
 #include "vm/runtime/loading.h"
 
 #include <string.h>
@@ -14,10 +15,12 @@ static Ref or_out_of_memory(JavaThread *thread, Ref object) {
     return object;
 }
 
-static Ref with_finalizer_registered(JavaThread *thread, Ref object) {
+static NOINLINE Ref registered(JavaThread *thread, Ref object) {
     HANDLE_SCOPE(thread);
     Handle handle = handle_new(thread, object);
-    CALL(thread, known.Finalizer_register, ref_value(object));
+    if (gc_shapes[object_class_id(object)].kind == SHAPE_LOADER) leaks_note_new_loader(thread, handle);
+    if (!has_exception(thread) && object_class(deref(handle))->has_finalizer)
+        CALL(thread, known.Finalizer_register, handle_value(handle));
     return has_exception(thread) ? NULL_REF : deref(handle);
 }
 
@@ -27,7 +30,7 @@ static Ref allocate_instance(JavaThread *thread, const Class *class) {
 
 Ref object_new(JavaThread *thread, Class *class) {
     Ref object = allocate_instance(thread, class);
-    return UNLIKELY(class->has_finalizer) && !ref_is_null(object) ? with_finalizer_registered(thread, object) : object;
+    return UNLIKELY(class_registers_instances(class)) && !ref_is_null(object) ? registered(thread, object) : object;
 }
 
 static bool check_length(JavaThread *thread, int32_t length) {
@@ -87,7 +90,7 @@ Ref object_clone(JavaThread *thread, Handle object) {
                                      : allocate_instance(thread, class);
     if (ref_is_null(copy)) return NULL_REF;
     gc_copy_object(copy, deref(object));
-    return class->has_finalizer ? with_finalizer_registered(thread, copy) : copy;
+    return class->has_finalizer ? registered(thread, copy) : copy;
 }
 
 // Marsaglia's xorshift, so that a hash says nothing of an address.

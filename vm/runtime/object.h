@@ -8,7 +8,12 @@
 #include "gc/allocation.h"
 #include "vm/runtime/handle.h"
 
-// Of an initialized, concrete class. No constructor runs; an object that has a finalizer is registered.
+// Such objects can be made only by object_new(): one with a finalizer is registered, and a loader is told its origin.
+static inline bool class_registers_instances(const Class *class) {
+    return class->has_finalizer || gc_shapes[class->id].kind == SHAPE_LOADER;
+}
+
+// Of an initialized, concrete class. No constructor runs.
 Ref object_new(JavaThread *thread, Class *class);
 Ref array_new(JavaThread *thread, Class *array_class, int32_t length);
 Ref array_new_of(JavaThread *thread, Class *component, int32_t length);

@@ -40,6 +40,9 @@ typedef struct {
     bool show_null_pointer_details;
     unsigned max_trace_depth;
 
+    const char *leak_report, *expect_unloaded; // Either may be NULL.
+    bool fail_on_loader_leak;
+
     bool use_compiler;           // Off by -Xint.
     bool background_compilation; // Off by -Xbatch and -Xcomp: a thread waits for the code it asks for.
     unsigned compile_threshold;  // -Xcomp makes it tiny.

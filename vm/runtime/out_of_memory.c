@@ -5,6 +5,7 @@
 #include "vm/runtime/boot.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/known.h"
+#include "vm/runtime/leaks/leaks.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
@@ -54,6 +55,7 @@ void throw_out_of_memory(JavaThread *thread, Shortage shortage) {
         printf("Error occurred during initialization of VM\njava.lang.OutOfMemoryError: %s\n", messages[shortage]);
         vm_exit(1);
     }
+    if (shortage == OUT_OF_METADATA) leaks_note_metadata_shortage();
     if (options.exit_on_out_of_memory) {
         printf("Terminating due to java.lang.OutOfMemoryError: %s\n", messages[shortage]);
         vm_exit(EXIT_OUT_OF_MEMORY);

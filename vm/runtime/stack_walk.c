@@ -1,6 +1,7 @@
 #include "vm/runtime/stack_walk.h"
 
 #include "classloading/cld.h"
+#include "classloading/modules.h"
 #include "classloading/slot_maps.h"
 #include "vm/runtime/frame.h"
 
@@ -67,4 +68,39 @@ void stack_visit_roots(JavaThread *thread, RootVisitor *visitor) {
         else if (frame->anchor)
             compiled_frames_visit_roots(thread, frame, visitor);
     }
+}
+
+// Both stacks hold their frames in order, so the root's frame is the last that starts on its side of it.
+bool stack_find_frame_holding(JavaThread *thread, const Root *root, JavaFrame *found) {
+    bool is_interpreted = (const Value *)root >= thread->stack_base && (const Value *)root < thread->stack_end;
+    bool is_compiled = (uintptr_t)root >= thread->native_stack_bottom && (uintptr_t)root < thread->native_stack_top;
+    const uintptr_t *best_sp = NULL;
+    for (const Frame *frame = thread->top_frame; frame; frame = frame->caller) {
+        if (frame->method && is_interpreted && (const Value *)root >= frame->locals) {
+            *found = (JavaFrame){frame->method, frame_bci(frame)};
+            return true;
+        }
+        if (frame->method || !frame->anchor || !is_compiled) continue;
+        JavaFrame call;
+        for (CompiledWalk walk = compiled_walk_start(frame); compiled_walk_next(&walk, &call.method, &call.bci);) {
+            if (best_sp && (walk.sp == best_sp || walk.sp > (const uintptr_t *)root)) continue;
+            best_sp = walk.sp;
+            *found = call;
+        }
+    }
+    return best_sp;
+}
+
+void java_frame_print(Text *text, JavaFrame frame) {
+    const Class *holder = frame.method->holder;
+    const Module *module = class_module(holder);
+    const Symbol *file = class_source_file(holder);
+    int line = method_line_number(frame.method, frame.bci);
+    text_printf(text, "%s.%s(", class_java_name(holder), frame.method->name->text);
+    if (module->name)
+        text_printf(text, "%s%s%s/", module->name->text, module->version ? "@" : "",
+                    module->version ? module->version->text : "");
+    text_printf(text, "%s", method_is_native(frame.method) ? "Native Method" : file ? file->text : "Unknown Source");
+    if (file && line >= 0) text_printf(text, ":%d", line);
+    text_printf(text, ")");
 }

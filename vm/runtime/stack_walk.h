@@ -23,3 +23,8 @@ bool stack_walk_next(StackWalk *walk, JavaFrame *frame);
 
 // Visits the references in the thread's frames, and the CLD of each frame's method.
 void stack_visit_roots(JavaThread *thread, RootVisitor *visitor);
+// The call whose frame has this root in it; of inlined calls, the innermost. False if it is in none.
+bool stack_find_frame_holding(JavaThread *thread, const Root *root, JavaFrame *found);
+
+// As a stack trace shows it: "p.C.f(module@1/C.java:12)".
+void java_frame_print(Text *text, JavaFrame frame);

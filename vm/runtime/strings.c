@@ -1,13 +1,14 @@
 #include "vm/runtime/strings.h"
 
 #include "support/memory.h"
+#include "support/unicode.h"
 #include "vm/runtime/known.h"
 #include "vm/runtime/object.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LATIN1 = 0, UTF16 = 1, REPLACEMENT_CHARACTER = 0xfffd };
+enum { LATIN1 = 0, UTF16 = 1 };
 
 static unsigned coder_of(Ref string) { return FIELD(uint8_t, string, known.String_coder); }
 
@@ -37,29 +38,13 @@ Ref string_from_utf16(JavaThread *thread, const uint16_t *chars, size_t length) 
     return string;
 }
 
-// Reads one code point, or one half of a pair as modified UTF-8 writes it.
-static uint32_t decode_next(const uint8_t **at, const uint8_t *end) {
-    uint32_t code = *(*at)++;
-    if (code < 0x80) return code;
-    unsigned following = code >= 0xf0 ? 3 : code >= 0xe0 ? 2 : 1;
-    if (code < 0xc0 || code >= 0xf5) return REPLACEMENT_CHARACTER;
-    for (code &= 0x3fU >> following; following > 0; following--) {
-        if (*at == end || (**at & 0xc0) != 0x80) return REPLACEMENT_CHARACTER;
-        code = code << 6 | (*(*at)++ & 0x3f);
-    }
-    return code;
-}
-
-static Ref string_from_non_ascii(JavaThread *thread, const uint8_t *bytes, size_t length) {
+static Ref string_from_non_ascii(JavaThread *thread, const char *bytes, size_t length) {
     uint16_t *chars = NEW_ARRAY(uint16_t, length);
     size_t count = 0;
-    for (const uint8_t *at = bytes; at < bytes + length;) {
-        uint32_t code = decode_next(&at, bytes + length);
-        if (code > UINT16_MAX) {
-            chars[count++] = (uint16_t)(0xd800 + ((code - 0x10000) >> 10));
-            code = 0xdc00 + (code & 0x3ff);
-        }
-        chars[count++] = (uint16_t)code;
+    for (const char *at = bytes; at < bytes + length;) {
+        uint32_t code = utf8_next(&at, bytes + length);
+        if (needs_surrogates(code)) chars[count++] = high_surrogate(code);
+        chars[count++] = needs_surrogates(code) ? low_surrogate(code) : (uint16_t)code;
     }
     Ref string = string_from_utf16(thread, chars, count);
     free(chars);
@@ -69,7 +54,7 @@ static Ref string_from_non_ascii(JavaThread *thread, const uint8_t *bytes, size_
 Ref string_from_utf8(JavaThread *thread, const char *bytes, size_t length) {
     unsigned all_bits = 0;
     for (size_t i = 0; i < length; i++) all_bits |= (uint8_t)bytes[i];
-    if (all_bits >= 0x80) return string_from_non_ascii(thread, (const uint8_t *)bytes, length);
+    if (all_bits >= 0x80) return string_from_non_ascii(thread, bytes, length);
     Ref string = string_new(thread, length, LATIN1);
     if (!ref_is_null(string) && length) memcpy(string_data(string), bytes, length);
     return string;

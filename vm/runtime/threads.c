@@ -5,6 +5,7 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/known.h"
+#include "vm/runtime/leaks/leaks.h"
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/options.h"
@@ -20,6 +21,7 @@ enum { NORMAL_PRIORITY = 5, OS_NAME_BYTES = 16 };
 static Lock threads_lock = LOCK_INITIALIZER(RANK_RUNTIME);
 static Condition thread_ended;
 static JavaThread *first_thread, *last_thread; // In the order they started.
+static JavaThread *main_thread;                // Until it ends.
 static ThreadCounts counts;
 static Slot *system_group, *main_group;
 
@@ -45,6 +47,7 @@ static void delist(JavaThread *thread, ThreadStatus status) {
     LOCKED_SCOPE(&threads_lock);
     *(thread->previous ? &thread->previous->next : &first_thread) = thread->next;
     *(thread->next ? &thread->next->previous : &last_thread) = thread->previous;
+    if (thread == main_thread) main_thread = NULL;
     counts.live--;
     counts.daemons -= thread->is_daemon;
     strong_handle_release(thread->shared_object);
@@ -162,6 +165,7 @@ void thread_adopt(JavaThread *thread, const char *name, Handle group, bool is_da
 
 void threads_create_main(JavaThread *thread) {
     HANDLE_SCOPE(thread);
+    main_thread = thread;
     if (!KNOWN(thread, ThreadGroup)) return;
     Handle system = handle_new(thread, object_new(thread, known.ThreadGroup));
     Handle group = handle_new(thread, object_new(thread, known.ThreadGroup));
@@ -187,9 +191,19 @@ static void report_uncaught(JavaThread *thread) {
             class_java_name(object_class(take_exception(thread))), text_chars(&name));
 }
 
+static bool is_last_user_thread_locked(const JavaThread *thread) {
+    return counts.live - counts.daemons == (thread->shared_object && !thread->is_daemon);
+}
+
+static bool ends_the_program(const JavaThread *thread) {
+    LOCKED_SCOPE(&threads_lock);
+    return thread == main_thread && is_last_user_thread_locked(thread);
+}
+
 void thread_end(JavaThread *thread) {
     if (thread->shared_object) {
         report_uncaught(thread);
+        if (ends_the_program(thread)) leaks_note_exit();
         CALL(thread, known.Thread_exit, ref_value(thread_object(thread)));
         take_exception(thread);
         monitor_enter(thread, thread_object(thread));
@@ -202,10 +216,9 @@ void thread_end(JavaThread *thread) {
 }
 
 void threads_wait_until_last(JavaThread *thread) {
-    int64_t own_count = thread->shared_object && !thread->is_daemon;
     BLOCKED_SCOPE(thread_mutator(thread));
     LOCKED_SCOPE(&threads_lock);
-    while (counts.live - counts.daemons > own_count) condition_wait(&thread_ended, &threads_lock);
+    while (!is_last_user_thread_locked(thread)) condition_wait(&thread_ended, &threads_lock);
 }
 
 typedef struct {

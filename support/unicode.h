@@ -1,0 +1,15 @@
+// Reading text that is UTF-8, standard or modified. What is malformed reads as the replacement character.
+#pragma once
+
+#include "support/text.h"
+
+// Reads one code point, and advances. A pair of surrogates, as modified UTF-8 writes it, counts as one.
+uint32_t utf8_next(const char **at, const char *end);
+// Appends a quoted JSON string that is plain ASCII, and is safe inside an HTML script element too.
+void text_append_json(Text *text, const char *chars);
+// Appends standard UTF-8, with control characters escaped.
+void text_append_readable(Text *text, const char *chars);
+
+static inline bool needs_surrogates(uint32_t code) { return code > UINT16_MAX; }
+static inline uint16_t high_surrogate(uint32_t code) { return (uint16_t)(0xd800 + ((code - 0x10000) >> 10)); }
+static inline uint16_t low_surrogate(uint32_t code) { return (uint16_t)(0xdc00 + (code & 0x3ff)); }
