@@ -76,9 +76,16 @@ static void log_trigger(Trigger trigger) {
         LOG_INFO(TAGS_GC, "Trigger: %s", causes[trigger]);
 }
 
+// In the words of HotSpot's management beans.
+static const char *cause_of(Trigger trigger) {
+    if (trigger == TRIGGER_EXPLICIT) return "System.gc()";
+    if (trigger == TRIGGER_METADATA || trigger == TRIGGER_LAST_RESORT) return "Metadata GC Threshold";
+    return trigger >= TRIGGER_ALLOCATION_FAILURE ? "Allocation Failure" : "Concurrent GC";
+}
+
 static void collect(Trigger trigger) {
     log_trigger(trigger);
-    int64_t start_ns = clock_now_ns();
+    report_cycle_start(cause_of(trigger));
     bool is_full = trigger == TRIGGER_FULL;
     bool is_awaited = trigger >= TRIGGER_EXPLICIT;
     workers_set_active(is_awaited ? workers_parallel_count() : workers_concurrent_count());
@@ -91,7 +98,7 @@ static void collect(Trigger trigger) {
     }
     gc_host_cycle_ended(references_advance_soft_clock());
     Outcome outcome = heuristics_end_cycle(is_full);
-    report_cycle_end(is_full, clock_now_ns() - start_ns);
+    report_cycle_end(is_full);
     holds_end_cycle();
 
     LOCKED_SCOPE(&lock);

@@ -17,12 +17,18 @@ typedef enum { GC_CAUSE_EXPLICIT, GC_CAUSE_METADATA, GC_CAUSE_CODE_CACHE, GC_CAU
 
 typedef struct {
     size_t initial_bytes, used_bytes, committed_bytes, max_bytes;
-    size_t peak_used_bytes, used_after_cycle_bytes;
+    size_t peak_used_bytes;
     uint64_t cycle_count, pause_count;
     int64_t cycle_total_ns, pause_total_ns;
-    int64_t last_cycle_end_ns; // As an uptime; 0 before the first.
-    uint64_t allocated_bytes;  // By the program, ever.
+    uint64_t allocated_bytes; // By the program, ever.
 } GcUsage;
+
+typedef struct {
+    uint64_t number; // From 1.
+    const char *cause;
+    int64_t start_ns, end_ns; // As uptimes.
+    GcUsage before, after;
+} GcCycle;
 
 // Reserves the heap. Returns NULL, or why it cannot.
 MUST_USE const char *gc_initialize(const GcConfig *config);
@@ -36,6 +42,8 @@ void gc_request(GcCause cause);
 // Waits for a whole cycle begun after the call. The last resort also clears soft references.
 void gc_collect(GcCause cause);
 GcUsage gc_usage(void);
+GcCycle gc_last_cycle(void);                   // The last that has ended; all zeroes if none has.
+void gc_wait_for_cycle_after(uint64_t number); // Blocks.
 
 // Keeps an object where it is until the matching unpin.
 void gc_pin(Ref object);

@@ -5,12 +5,13 @@
 #include "logging/events.h"
 #include "logging/log.h"
 #include "support/clock.h"
+#include "support/lock.h"
 
 #include <unistd.h>
 
 // Written by the thread that drives the cycle.
-static AtomicWord cycle_count, full_count, pause_count, cycle_total_ns, pause_total_ns, used_after_cycle_bytes;
-static AtomicWord last_cycle_end_ns;
+static AtomicWord cycle_count, full_count, pause_count, cycle_total_ns, pause_total_ns;
+static GcCycle current_cycle;
 static AtomicPointer current_step;
 
 const char *report_current_step(void) { return pointer_load(&current_step); }
@@ -78,13 +79,35 @@ void report_initialization(void) {
     LOG_INFO(TAGS_GC_INIT, "Concurrent Workers: %u", workers_concurrent_count());
 }
 
-void report_cycle_end(bool was_full, int64_t duration_ns) {
+static Lock last_cycle_lock = LOCK_INITIALIZER(RANK_LEAF);
+static Condition cycle_ended;
+static GcCycle last_cycle;
+
+void report_cycle_start(const char *cause) {
+    current_cycle = (GcCycle){word_load(&cycle_count) + 1, cause, clock_uptime_ns(), .before = heap_usage()};
+}
+
+void report_cycle_end(bool was_full) {
+    current_cycle.end_ns = clock_uptime_ns();
+    current_cycle.after = heap_usage();
     phases_end_cycle();
-    word_store(&used_after_cycle_bytes, heap_usage().used_bytes);
-    word_store(&last_cycle_end_ns, (uintptr_t)clock_uptime_ns());
-    word_add_acq_rel(&cycle_total_ns, duration_ns);
+    word_add_acq_rel(&cycle_total_ns, current_cycle.end_ns - current_cycle.start_ns);
     word_add_acq_rel(&full_count, was_full);
     word_add_acq_rel(&cycle_count, 1);
+    LOCKED_SCOPE(&last_cycle_lock);
+    last_cycle = current_cycle;
+    condition_broadcast(&cycle_ended);
+}
+
+GcCycle gc_last_cycle(void) {
+    LOCKED_SCOPE(&last_cycle_lock);
+    return last_cycle;
+}
+
+void gc_wait_for_cycle_after(uint64_t number) {
+    BLOCKED_SCOPE_IF_RUNNING();
+    LOCKED_SCOPE(&last_cycle_lock);
+    while (last_cycle.number <= number) condition_wait(&cycle_ended, &last_cycle_lock);
 }
 
 void report_exit(void) {
@@ -102,12 +125,10 @@ void report_exit(void) {
 
 GcUsage gc_usage(void) {
     GcUsage usage = heap_usage();
-    usage.used_after_cycle_bytes = word_load(&used_after_cycle_bytes);
     usage.cycle_count = word_load(&cycle_count);
     usage.pause_count = word_load(&pause_count);
     usage.cycle_total_ns = (int64_t)word_load(&cycle_total_ns);
     usage.pause_total_ns = (int64_t)word_load(&pause_total_ns);
-    usage.last_cycle_end_ns = (int64_t)word_load(&last_cycle_end_ns);
     usage.allocated_bytes = heap_allocated_bytes();
     return usage;
 }

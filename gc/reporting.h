@@ -30,5 +30,6 @@ const char *report_current_step(void); // NULL between steps. Any thread may ask
 void report_pause(Phase phase, const char *name, const char *safepoint_name, void (*operation)(void *context));
 
 void report_initialization(void);
-void report_cycle_end(bool was_full, int64_t duration_ns);
+void report_cycle_start(const char *cause);
+void report_cycle_end(bool was_full);
 void report_exit(void);

@@ -30,9 +30,11 @@ EXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *text, jboolean in
                                       jclass caller) {
     VM_ENTRY(env);
     SCOPED_SYMBOL name = symbol_of(text);
-    Class *class = load_class_or_null(thread, loader_cld(from_jni(loader)), name);
+    Cld *cld = loader_cld(from_jni(loader));
+    Class *class = load_class_or_null(thread, cld, name);
     if (!class && !has_exception(thread)) throw_new(thread, "ClassNotFoundException", "%s", text);
-    if (!class || (initialize && !initialize_class(thread, class))) return NULL;
+    if (!class || (caller && !check_package_access(thread, class_from_jni(caller), cld, class))) return NULL;
+    if (initialize && !initialize_class(thread, class)) return NULL;
     return to_jni(thread, class_mirror(class));
 }
 

@@ -73,8 +73,8 @@ static jlong long_attribute(JNIEnv *env, jobject bean, int attribute) {
     case UPTIME_MS: return clock_uptime_ns() / NS_PER_MS;
     case FLAG_TOTAL: return (jlong)management_flag_count();
     case PROCESS_ID: return getpid();
-    case INTERNAL_THREADS:
-    case COLLECTOR_EXTRA_ATTRIBUTES: return 0;
+    case INTERNAL_THREADS: return 0;
+    case COLLECTOR_EXTRA_ATTRIBUTES: return EXTRA_ATTRIBUTE_COUNT;
     default: return -1;
     }
 }
@@ -127,6 +127,7 @@ static void fill_table(void) {
         .internal_thread_times = internal_thread_times,
         .dump_heap = dump_heap,
     };
+    management_install_cycles(&table);
     management_install_flags(&table);
     management_install_memory(&table);
     management_install_threads(&table);

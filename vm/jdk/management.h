@@ -3,8 +3,11 @@
 // Invariant: the order of the table, and the numbers and records that its functions take, are the library's.
 #pragma once
 
+#include "gc/gc.h"
 #include "vm/jdk/entry.h"
 
+typedef struct CycleRecord CycleRecord;
+typedef struct ExtraAttribute ExtraAttribute;
 typedef struct FlagRecord FlagRecord;
 
 typedef struct {
@@ -31,8 +34,8 @@ typedef struct {
     jboolean (*reset_statistic)(JNIEnv *env, jvalue subject, int statistic);
     void *unused_threshold_functions[2]; // No pool says that it has thresholds.
     jobject (*pool_usage_after_cycle)(JNIEnv *env, jobject pool);
-    void *unused_extra_attributes; // No collector says that it has any.
-    void (*last_cycle)(JNIEnv *env, jobject collector, jlong *record);
+    jint (*extra_attributes)(JNIEnv *env, jobject collector, ExtraAttribute *attributes, jint count);
+    void (*last_cycle)(JNIEnv *env, jobject collector, CycleRecord *record);
     jlong (*cpu_time)(JNIEnv *env, jlong id, jboolean with_system);
     void (*each_cpu_time)(JNIEnv *env, jlongArray ids, jlongArray results, jboolean with_system);
     jint (*dump_heap)(JNIEnv *env, jstring path, jboolean only_live);
@@ -47,6 +50,7 @@ typedef struct {
 
 _Static_assert(sizeof(ManagementTable) == 40 * sizeof(void *), "libmanagement calls by position");
 
+void management_install_cycles(ManagementTable *table);
 void management_install_flags(ManagementTable *table);
 void management_install_memory(ManagementTable *table);
 void management_install_threads(ManagementTable *table);
@@ -55,3 +59,10 @@ size_t management_flag_count(void);
 int64_t collector_bean_count(Ref bean);
 int64_t collector_bean_time_ms(Ref bean);
 void pool_bean_reset_peak(Ref bean);
+
+#define CYCLE_COLLECTOR_NAME "Shenandoah Cycles"
+enum { EXTRA_ATTRIBUTE_COUNT = 1 };
+bool collector_bean_counts_cycles(Ref bean);
+Ref cycle_collector_bean(JavaThread *thread);
+// Fills a MemoryUsage[] that has an element for each pool. Those outside the heap get zeroes.
+void store_pool_usages(JavaThread *thread, jobjectArray usages, GcUsage heap);

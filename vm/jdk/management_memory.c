@@ -35,7 +35,7 @@ static const struct {
     [CODE_MANAGER] = {"CodeCacheManager", CODE_POOL},
     [METADATA_MANAGER] = {"Metaspace Manager", METADATA_POOL},
     [PAUSE_COLLECTOR] = {"Shenandoah Pauses", HEAP_POOL},
-    [CYCLE_COLLECTOR] = {"Shenandoah Cycles", HEAP_POOL},
+    [CYCLE_COLLECTOR] = {CYCLE_COLLECTOR_NAME, HEAP_POOL},
 };
 
 static AtomicPointer beans[BEAN_COUNT]; // Strong handles.
@@ -99,11 +99,12 @@ typedef struct {
     size_t initial, used, committed, max, peak_used;
 } Usage;
 
+static Usage heap_figures(GcUsage heap) {
+    return (Usage){heap.initial_bytes, heap.used_bytes, heap.committed_bytes, heap.max_bytes, heap.peak_used_bytes};
+}
+
 static Usage usage_of(BeanId pool) {
-    if (pool == HEAP_POOL) {
-        GcUsage heap = gc_usage();
-        return (Usage){heap.initial_bytes, heap.used_bytes, heap.committed_bytes, heap.max_bytes, heap.peak_used_bytes};
-    }
+    if (pool == HEAP_POOL) return heap_figures(gc_usage());
     if (pool == CODE_POOL) {
         CodeCacheUsage code = code_cache_usage();
         return (Usage){0, code.used_bytes, code.peak_used_bytes, code.size_bytes, code.peak_used_bytes};
@@ -158,9 +159,7 @@ static jobject pool_peak_usage(JNIEnv *env, jobject pool) {
 static jobject pool_usage_after_cycle(JNIEnv *env, jobject pool) {
     VM_ENTRY(env);
     if (id_of(from_jni(pool)) != HEAP_POOL) return NULL;
-    Usage usage = usage_of(HEAP_POOL);
-    usage.used = gc_usage().used_after_cycle_bytes;
-    return usage_object(thread, usage);
+    return usage_object(thread, heap_figures(gc_last_cycle().after));
 }
 
 static jobject memory_usage(JNIEnv *env, jboolean of_heap) {
@@ -181,9 +180,15 @@ int64_t collector_bean_time_ms(Ref bean) {
     return (id_of(bean) == PAUSE_COLLECTOR ? gc_usage().pause_total_ns : gc_usage().cycle_total_ns) / NS_PER_MS;
 }
 
-// The record starts with the number of the cycle, and 0 says that there is no report of one.
-static void last_cycle(JNIEnv *env, jobject collector, jlong *record) { *record = 0; }
-static void enable_notifications(JNIEnv *env, jobject collector, jboolean is_on) {}
+bool collector_bean_counts_cycles(Ref bean) { return id_of(bean) == CYCLE_COLLECTOR; }
+Ref cycle_collector_bean(JavaThread *thread) { return bean_of(thread, CYCLE_COLLECTOR); }
+
+void store_pool_usages(JavaThread *thread, jobjectArray usages, GcUsage heap) {
+    for (BeanId pool = 0; pool < POOL_COUNT && !has_exception(thread); pool++) {
+        jobject usage = usage_object(thread, pool == HEAP_POOL ? heap_figures(heap) : (Usage){0});
+        array_set(from_jni(usages), pool, from_jni(usage));
+    }
+}
 
 void management_install_memory(ManagementTable *table) {
     table->pools = pools;
@@ -192,6 +197,4 @@ void management_install_memory(ManagementTable *table) {
     table->pool_peak_usage = pool_peak_usage;
     table->pool_usage_after_cycle = pool_usage_after_cycle;
     table->memory_usage = memory_usage;
-    table->last_cycle = last_cycle;
-    table->enable_notifications = enable_notifications;
 }

@@ -31,6 +31,7 @@ vm_sources += files(
   'constant_pool.c',
   'inner_classes.c',
   'management.c',
+  'management_cycles.c',
   'management_flags.c',
   'management_memory.c',
   'management_threads.c',

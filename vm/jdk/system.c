@@ -60,7 +60,7 @@ EXPORT jlong JVM_FreeMemory(void) {
 }
 
 // RMI asks for a collection when this many milliseconds seem too long.
-EXPORT jlong JVM_MaxObjectInspectionAge(void) { return (clock_uptime_ns() - gc_usage().last_cycle_end_ns) / NS_PER_MS; }
+EXPORT jlong JVM_MaxObjectInspectionAge(void) { return (clock_uptime_ns() - gc_last_cycle().end_ns) / NS_PER_MS; }
 
 EXPORT jint JVM_ActiveProcessorCount(void) { return (jint)options.processor_count; }
 EXPORT jboolean JVM_IsUseContainerSupport(void) { return true; }

@@ -9,6 +9,7 @@
 #include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
 
+#include <string.h>
 #include <time.h>
 
 typedef struct {
@@ -124,5 +125,5 @@ void thread_dump_print(JavaThread *thread) {
     print_deadlocks(thread, &text, &all);
     // Standard output may be a full pipe.
     BLOCKED_SCOPE(thread_mutator(thread));
-    log_print_plain("%s", text.chars);
+    for (char *rest = text.chars; *rest;) log_print_plain("%s", strsep(&rest, "\n"));
 }

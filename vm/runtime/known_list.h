@@ -24,6 +24,7 @@
         OFFSET(ClassLoader, unnamedModule) OFFSET(ClassLoader, parallelLockMap) OFFSET(ClassLoader, scl) \
         OFFSET(ClassLoader, vm_origin) \
         METHOD(ClassLoader, loadClass, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;") \
+        METHOD(ClassLoader, checkPackageAccess, "checkPackageAccess", NULL) \
         METHOD(ClassLoader, findNative, "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/String;)J") \
     CLASS(Directives, "java/lang/AssertionStatusDirectives") \
         OFFSET(Directives, classes) OFFSET(Directives, classEnabled) OFFSET(Directives, packages) \
@@ -115,7 +116,9 @@
         METHOD(BeanFactory, manager, "createMemoryManager", NULL) \
         METHOD(BeanFactory, collector, "createGarbageCollector", NULL) \
     CLASS(ExtendedCollector, "com/sun/management/internal/GarbageCollectorExtImpl") \
-        METHOD(ExtendedCollector, create, "createGarbageCollector", NULL)
+        METHOD(ExtendedCollector, create, "createGarbageCollector", NULL) \
+        METHOD(ExtendedCollector, last_cycle, "getLastGcInfo", NULL) \
+        METHOD(ExtendedCollector, notify, "createGCNotification", NULL)
 
 #define EACH_KNOWN_OF_REFLECTION(CLASS, OFFSET, METHOD) \
     CLASS(Field, "java/lang/reflect/Field") \

@@ -134,6 +134,19 @@ Class *load_described_class(JavaThread *thread, Class *context, DescribedType ty
     return load_class(thread, context->cld, name);
 }
 
+bool check_package_access(JavaThread *thread, const Class *from, const Cld *loader, const Class *class) {
+    static __thread bool is_asking; // The manager's own code resolves classes too.
+    if (!loader->loader || is_asking) return true;
+    if (LIKELY(ref_is_null(get_ref(class_mirror(known.System), known.System_security)))) return true;
+    Ref domain = get_ref(class_mirror(from), known.Class_vm_protection_domain);
+    if (ref_is_null(domain)) return true;
+    is_asking = true;
+    CALL(thread, known.ClassLoader_checkPackageAccess, ref_value(cld_loader(loader)), ref_value(class_mirror(class)),
+         ref_value(domain));
+    is_asking = false;
+    return !has_exception(thread);
+}
+
 Class *array_class_of(JavaThread *thread, Class *component) {
     note_safepoint_chance();
     Class *array = pointer_load_acquire(&component->array_class);

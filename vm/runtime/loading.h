@@ -22,6 +22,9 @@ Class *load_described_class(JavaThread *thread, Class *context, DescribedType ty
 // At boot: loads Object and Class, and makes the primitive types and their arrays.
 MUST_USE bool load_primordial_classes(JavaThread *thread);
 
+// Asks the security manager, if there is one, whether the code of `from` may use a class that this loader gave it.
+MUST_USE bool check_package_access(JavaThread *thread, const Class *from, const Cld *loader, const Class *class);
+
 Class *array_class_of(JavaThread *thread, Class *component);
 EXTERN Class *primitive_classes[TYPE_LIMIT], *primitive_array_classes[TYPE_LIMIT];
 

@@ -1,8 +1,12 @@
 // flags: -Xmx64m -XX:MaxMetaspaceSize=200m
+import com.sun.management.GarbageCollectionNotificationInfo;
+import com.sun.management.GcInfo;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.*;
 import java.util.*;
+import java.util.concurrent.*;
 import javax.management.*;
+import javax.management.openmbean.CompositeData;
 
 /** A monitoring tool can read every attribute of every platform bean; pools, managers and flags agree with the VM. */
 public class PlatformBeans {
@@ -29,6 +33,18 @@ public class PlatformBeans {
         return ManagementFactory.getMemoryPoolMXBeans().stream().filter(pool -> pool.getType() == MemoryType.HEAP).mapToLong(pool -> pool.getPeakUsage().getUsed()).sum();
     }
 
+    static void hearOfACollection() throws InterruptedException {
+        BlockingQueue<GarbageCollectionNotificationInfo> heard = new LinkedBlockingQueue<>();
+        for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans())
+            ((NotificationEmitter) collector).addNotificationListener((notification, unused) ->
+                heard.add(GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData())), null, null);
+        sink = new byte[20 << 20];
+        System.gc();
+        GcInfo cycle = heard.take().getGcInfo();
+        while (cycle.getMemoryUsageAfterGc().values().stream().noneMatch(usage -> usage.getUsed() > 20 << 20)) cycle = heard.take().getGcInfo();
+        System.out.println("heard: " + (cycle.getId() > 0) + " " + (cycle.getStartTime() > 0 && cycle.getEndTime() <= ManagementFactory.getRuntimeMXBean().getUptime()));
+    }
+
     public static void main(String[] args) throws Exception {
         readEveryAttribute();
         Show.value("each pool's managers manage it", () -> ManagementFactory.getMemoryPoolMXBeans().stream().allMatch(pool ->
@@ -43,6 +59,7 @@ public class PlatformBeans {
         Show.value("the peak stays", () -> heapPeak() > 30 << 20);
         ManagementFactory.getMemoryPoolMXBeans().forEach(MemoryPoolMXBean::resetPeakUsage);
         Show.value("until it is reset", () -> heapPeak() < 30 << 20);
+        hearOfACollection();
 
         HotSpotDiagnosticMXBean flags = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
         for (String name : List.of("MaxMetaspaceSize", "DisableExplicitGC", "MaxRAMPercentage", "ErrorFile", "Nonesuch"))

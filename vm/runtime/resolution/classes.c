@@ -15,7 +15,8 @@ bool check_class_access(JavaThread *thread, const Class *from, const Class *clas
 
 static void *load_accessible_class(JavaThread *thread, Class *from, unsigned index) {
     Class *class = load_class(thread, from->cld, constant_text(&from->pool, index));
-    return class && check_class_access(thread, from, class) ? class : NULL;
+    if (!class || !check_package_access(thread, from, from->cld, class)) return NULL;
+    return check_class_access(thread, from, class) ? class : NULL;
 }
 
 // A class finds itself without its loader, which does not know a hidden one.
