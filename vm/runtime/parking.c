@@ -56,9 +56,10 @@ bool thread_take_interrupt(JavaThread *thread) {
 }
 
 static int64_t deadline_after(int64_t amount, int64_t unit_ns) {
+    const int64_t latest_ns = NO_DEADLINE - 1; // However long, the wait is a timed one, and the thread's state says so.
     int64_t deadline_ns = 0;
-    if (__builtin_mul_overflow(amount, unit_ns, &deadline_ns)) return NO_DEADLINE;
-    return __builtin_add_overflow(deadline_ns, clock_now_ns(), &deadline_ns) ? NO_DEADLINE : deadline_ns;
+    if (__builtin_mul_overflow(amount, unit_ns, &deadline_ns)) return latest_ns;
+    return __builtin_add_overflow(deadline_ns, clock_now_ns(), &deadline_ns) ? latest_ns : MIN(deadline_ns, latest_ns);
 }
 
 int64_t deadline_after_ms(int64_t milliseconds) { return deadline_after(milliseconds, NS_PER_MS); }
