@@ -238,9 +238,10 @@ static bool take_all(Reading *reading) {
     size_t count = options.vm_arguments.count;
     for (size_t i = 0; i < count; i++)
         if (strcmp(arguments[i], "-XX:+IgnoreUnrecognizedVMOptions") == 0) options.ignore_unrecognized = true;
-    options.vm_arguments.count = 0;
-    for (size_t i = 0; i < count && !reading->was_answered; i++) {
+    for (size_t i = 0; i < count && !reading->was_answered; i++)
         if (!take_option(reading, arguments[i])) return false;
+    options.vm_arguments.count = 0;
+    for (size_t i = 0; i < count; i++) {
         if (is_from_launcher(arguments[i]))
             free(arguments[i]);
         else
