@@ -156,7 +156,9 @@ call_compiled:
 ON(RETURN0): LEAVE(NO_VALUE, 0);
 ON(RETURN1): LEAVE(sp[-1], 1);
 ON(RETURN2): LEAVE(sp[-2], 2);
-ON(RETURN_BOOLEAN): LEAVE(int_value(sp[-1].as_int & 1), 1);
+ON(RETURN_BOOLEAN): LEAVE(narrow(sp[-1], TYPE_BOOLEAN), 1);
+ON(RETURN_BYTE): LEAVE(narrow(sp[-1], TYPE_BYTE), 1);
+ON(RETURN_CHAR): LEAVE(narrow(sp[-1], TYPE_CHAR), 1);
 ON(RETURN_ANY): {
     if (frame->method->access & ACC_SYNCHRONIZED) {
         SAVE();

@@ -113,7 +113,7 @@ static void throw_unselectable(JavaThread *thread, const Frame *frame, const Cla
     if (resolve_call_at(thread, frame->method, frame_bci(frame), &call)) select_method(thread, receiver, call.method);
 }
 
-static Value narrow(Value value, BasicType type) {
+ALWAYS_INLINE Value narrow(Value value, BasicType type) {
     switch (type) {
     case TYPE_BOOLEAN: return int_value(value.as_int & 1);
     case TYPE_BYTE: return int_value((int8_t)value.as_int);
@@ -146,6 +146,9 @@ Value execute(JavaThread *thread, Frame *base, Method *callee, Value *arguments)
     static const void *const handlers[OPERATION_COUNT] = {
 #define X(name) [DO_##name] = &&ON(name),
         EACH_OPERATION(X)
+#undef X
+#define X(first, second) [DO_##first##_THEN_##second] = &&ON(first##_THEN_##second),
+            EACH_FUSED_PAIR(X)
 #undef X
     };
     Frame *frame = base;

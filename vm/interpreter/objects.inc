@@ -19,14 +19,6 @@
         sp -= 1 + (slots);                  \
         NEXT(3);                            \
     }
-// The same as LOAD_SHORT and then GET.
-#define LOAD_AND_GET(value)                                   \
-    {                                                         \
-        Ref object = value_ref(locals[pc->index]);            \
-        if (UNLIKELY(ref_is_null(object))) goto ON(LOAD_SHORT); \
-        *sp++ = (value);                                      \
-        NEXT(4);                                              \
-    }
 #define GET_STATIC(value)                           \
     {                                               \
         Ref mirror = gc_load(cells_pointer(&pc[1])); \
@@ -41,8 +33,6 @@ ON(GET_BYTE): GET(1, int_value(FIELD(int8_t, object, FIELD_OFFSET(pc))));
 ON(GET_CHAR): GET(1, int_value(FIELD(uint16_t, object, FIELD_OFFSET(pc))));
 ON(GET_SHORT): GET(1, int_value(FIELD(int16_t, object, FIELD_OFFSET(pc))));
 ON(GET_REFERENT): GET(1, ref_value(get_referent(object)));
-ON(LOAD_GET_REFERENCE): LOAD_AND_GET(ref_value(get_ref(object, FIELD_OFFSET(pc + 1))));
-ON(LOAD_GET_32): LOAD_AND_GET(int_value(FIELD(int32_t, object, FIELD_OFFSET(pc + 1))));
 
 ON(PUT_REFERENCE): PUT(1, set_ref(object, FIELD_OFFSET(pc), value_ref(value)));
 ON(PUT_32): PUT(1, FIELD(int32_t, object, FIELD_OFFSET(pc)) = value.as_int);

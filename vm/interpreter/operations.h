@@ -41,19 +41,28 @@
     X(TABLESWITCH) X(LOOKUPSWITCH) \
     X(INVOKE_STATIC) X(INVOKE_DIRECT) X(INVOKE_EMPTY) X(INVOKE_DIRECT_IN_INTERFACE) X(INVOKE_VTABLE) \
     X(INVOKE_ITABLE) X(INVOKE_INTERFACE) X(INVOKE_ADAPTER) X(INVOKE_DYNAMIC) \
-    X(RETURN0) X(RETURN1) X(RETURN2) X(RETURN_BOOLEAN) X(RETURN_ANY) X(RETURN_TO_C) \
-    EACH_FUSED_OPERATION(X)
+    X(RETURN0) X(RETURN1) X(RETURN2) X(RETURN_BOOLEAN) X(RETURN_BYTE) X(RETURN_CHAR) X(RETURN_ANY) \
+    X(RETURN_TO_C)
 
-// Each does two bytecodes at once. See fusion.h.
-#define EACH_FUSED_OPERATION(X) \
-    X(LOAD_GET_REFERENCE) X(LOAD_GET_32)
+// The pairs that run as one operation: see fusion.h. They are the commonest in the boot and in javac.
+#define EACH_FUSED_PAIR(X) \
+    EACH_SEQUEL_OF_LOAD(X, LOAD_SHORT) EACH_SEQUEL_OF_LOAD(X, LOAD) X(IINC, GOTO) X(CONSTANT_LONG, IAND) \
+    X(CONSTANT_SHORT, IADD) X(CONSTANT_SHORT, ISUB) X(CONSTANT_SHORT, RETURN_BOOLEAN)
+#define EACH_SEQUEL_OF_LOAD(X, load) \
+    X(load, LOAD_SHORT) X(load, LOAD) X(load, CONSTANT_SHORT) X(load, IADD) \
+    X(load, GET_REFERENCE) X(load, GET_32) X(load, GET_BYTE) X(load, ARRAYLENGTH) X(load, BALOAD) X(load, AALOAD) \
+    X(load, IFEQ) X(load, IFLT) X(load, IFNULL) X(load, IFNONNULL) X(load, IF_ICMPGE) \
+    X(load, INVOKE_DIRECT) X(load, INVOKE_STATIC) X(load, INVOKE_VTABLE) X(load, RETURN1)
 // clang-format on
 
 typedef enum {
 #define X(name) DO_##name,
     EACH_OPERATION(X)
 #undef X
-        OPERATION_COUNT
+#define X(first, second) DO_##first##_THEN_##second,
+        EACH_FUSED_PAIR(X)
+#undef X
+            OPERATION_COUNT
 } Operation;
 
 // A 64-bit operand fills two cells, and need not be aligned.

@@ -15,7 +15,7 @@ static const uint8_t plain_operations[OPCODE_COUNT] = {
     [OP_DASTORE] = DO_LASTORE,
     [OP_SASTORE] = DO_CASTORE,
 };
-_Static_assert(OPERATION_COUNT <= UINT8_MAX, "plain_operations holds bytes");
+_Static_assert(OPERATION_COUNT <= UINT8_MAX, "the tables of operations hold bytes");
 
 enum { FLOAT_ONE_HIGH_BITS = 0x3f80, FLOAT_TWO_HIGH_BITS = 0x4000, DOUBLE_ONE_HIGH_BITS = 0x3ff0 };
 
@@ -80,15 +80,14 @@ static Operation decode_return(const Method *method) {
     switch (method->result_type) {
     case TYPE_VOID: return DO_RETURN0;
     case TYPE_BOOLEAN: return DO_RETURN_BOOLEAN;
-    case TYPE_BYTE:
-    case TYPE_CHAR:
+    case TYPE_BYTE: return DO_RETURN_BYTE;
+    case TYPE_CHAR: return DO_RETURN_CHAR;
     case TYPE_SHORT: return DO_RETURN_ANY;
     default: return type_slot_count(method->result_type) == 2 ? DO_RETURN2 : DO_RETURN1;
     }
 }
 
-// DO_QUICKEN if the instruction names a constant.
-static Operation decode(const Method *method, unsigned bci, Cell *instruction) {
+Operation decode_instruction(const Method *method, unsigned bci, Cell *instruction) {
     const uint8_t *code = &method->code[bci];
     switch (*code) {
     case OP_ACONST_NULL ... OP_SIPUSH: return decode_constant(code, instruction);
@@ -110,9 +109,9 @@ static Operation decode(const Method *method, unsigned bci, Cell *instruction) {
 
 Operation quicken(JavaThread *thread, Method *method, Cell *instruction) {
     unsigned bci = (unsigned)(instruction - method_cells(method));
-    Operation decoded = decode(method, bci, instruction);
+    Operation decoded = decode_instruction(method, bci, instruction);
     Quickened quickened =
-        decoded ? fuse(thread, method, bci, instruction, decoded) : link_instruction(thread, method, bci, instruction);
+        decoded ? fuse(method, bci, instruction, decoded) : link_instruction(thread, method, bci, instruction);
     // Release publishes the operands; pairs with the acquire in every dispatch.
     if (quickened.operation && !quickened.is_provisional)
         u16_store_release(&instruction->operation, quickened.operation);

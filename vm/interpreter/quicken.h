@@ -12,5 +12,7 @@ typedef struct {
 // Returns the operation to run now. May resolve and initialize classes, so the top frame is at this instruction.
 Operation quicken(JavaThread *thread, Method *method, Cell *instruction);
 
-// The part of that for the instructions that name a constant. Writes the operands.
+// The two halves of that. Each writes the operands, but not the operation. Decoding reaches no safepoint, and gives
+// DO_QUICKEN for an instruction that names a constant.
+Operation decode_instruction(const Method *method, unsigned bci, Cell *instruction);
 Quickened link_instruction(JavaThread *thread, Method *method, unsigned bci, Cell *instruction);

@@ -16,9 +16,27 @@
     sp += (count);                                                                  \
     NEXT(1)
 
-ON(CONSTANT_SHORT): PUSH(int_value(pc->number), 1, 1);
+// The operations that can be the first of a fused pair. Each moves on to the next instruction.
+#define RUN_CONSTANT_SHORT() (*sp++ = int_value(pc->number), pc += 1)
+#define RUN_CONSTANT_LONG() (*sp++ = int_value(pc[1].word), pc += 3)
+#define RUN_LOAD_SHORT() (*sp++ = locals[pc->index], pc += 1)
+#define RUN_LOAD() (*sp++ = locals[pc->index], pc += 2)
+#define RUN_IINC() (locals[pc->index] = int_value((int32_t)((uint32_t)locals[pc->index].as_int + pc[1].word)), pc += 3)
+
+#define ALONE(name) \
+    ON(name): RUN_##name(); \
+    NEXT(0);
+ALONE(CONSTANT_SHORT)
+ALONE(CONSTANT_LONG)
+ALONE(LOAD_SHORT)
+ALONE(LOAD)
+ALONE(IINC)
+#define FUSED(first, second)                  \
+    ON(first##_THEN_##second): RUN_##first(); \
+    goto ON(second);
+EACH_FUSED_PAIR(FUSED)
+
 ON(CONSTANT): PUSH(int_value(pc[1].word), 1, 2);
-ON(CONSTANT_LONG): PUSH(int_value(pc[1].word), 1, 3);
 ON(CONSTANT2): PUSH((Value){.bits = cells_bits(&pc[1])}, 2, 3);
 ON(LONG_SHORT): PUSH(long_value(pc->number), 2, 1);
 // These two have the high 16 bits of the number.
@@ -27,17 +45,12 @@ ON(DOUBLE_SHORT): PUSH((Value){.bits = (uint64_t)pc->index << 48}, 2, 1);
 ON(OBJECT): PUSH(ref_value(gc_load(constant_slot(pc))), 1, 2);
 ON(OBJECT_LONG): PUSH(ref_value(gc_load(constant_slot(pc))), 1, 3);
 
-ON(LOAD_SHORT): PUSH(locals[pc->index], 1, 1);
-ON(LOAD): PUSH(locals[pc->index], 1, 2);
 ON(LOAD2_SHORT): PUSH(locals[pc->index], 2, 1);
 ON(LOAD2): PUSH(locals[pc->index], 2, 2);
 ON(STORE_SHORT): STORE_LOCAL(1, 1);
 ON(STORE): STORE_LOCAL(1, 2);
 ON(STORE2_SHORT): STORE_LOCAL(2, 1);
 ON(STORE2): STORE_LOCAL(2, 2);
-ON(IINC):
-    locals[pc->index] = int_value((int32_t)((uint32_t)locals[pc->index].as_int + pc[1].word));
-    NEXT(3);
 
 ON(NOP): NEXT(1);
 ON(POP):

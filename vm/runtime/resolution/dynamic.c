@@ -167,7 +167,7 @@ static Handle new_appendix_holder(JavaThread *thread) {
 static Adapter *keep_adapter(Cld *cld, Ref member_name, Handle appendix_holder) {
     Adapter *adapter = CLD_NEW(cld, Adapter);
     adapter->method = member_name_method(member_name);
-    cld_record_dependency(cld, adapter->method->holder);
+    cld_add_handle(cld, member_name); // It keeps the method's class, often a weak hidden one.
     Ref appendix = array_get(deref(appendix_holder), 0);
     if (!ref_is_null(appendix)) adapter->appendix = cld_add_handle(cld, appendix);
     return adapter;

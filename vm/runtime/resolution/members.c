@@ -176,7 +176,8 @@ static Method *select_special(const Class *from, Class *named, Method *method, L
 
 Method *fit_method(const Class *from, Class *named, Method *method, Opcode opcode, LoadError *error) {
     if (method_is_static(method) != (opcode == OP_INVOKESTATIC))
-        return refuse_method(error, LOAD_INCOMPATIBLE_CHANGE, wrong_static_complaint(opcode), named, method, "");
+        return refuse_method(error, LOAD_INCOMPATIBLE_CHANGE, wrong_static_complaint(opcode), method->holder, method,
+                             "");
     return opcode == OP_INVOKESPECIAL ? select_special(from, named, method, error) : method;
 }
 
