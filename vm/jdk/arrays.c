@@ -108,7 +108,7 @@ EXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass component, jintArray given_
     int32_t dimensions = checked_length(thread, from_jni(given_lengths));
     if (has_exception(thread)) return NULL;
     if (dimensions == 0 || dimensions > MAX_DIMENSIONS) {
-        throw_new(thread, "IllegalArgumentException", "Wrong number of dimensions");
+        throw_plain(thread, "IllegalArgumentException");
         return NULL;
     }
     int32_t lengths[MAX_DIMENSIONS];

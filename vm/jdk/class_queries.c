@@ -79,7 +79,7 @@ EXPORT jobjectArray JVM_GetClassInterfaces(JNIEnv *env, jclass mirror) {
 
 EXPORT jobject JVM_GetProtectionDomain(JNIEnv *env, jclass mirror) {
     VM_ENTRY(env);
-    return to_jni(thread, get_ref(class_mirror(element_of(class_from_jni(mirror))), known.Class_vm_protection_domain));
+    return to_jni(thread, get_ref(from_jni(mirror), known.Class_vm_protection_domain));
 }
 
 EXPORT jobjectArray JVM_GetClassSigners(JNIEnv *env, jclass mirror) {

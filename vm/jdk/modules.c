@@ -111,14 +111,17 @@ EXPORT void JVM_AddModuleExportsToAllUnnamed(JNIEnv *env, jobject from, jstring 
     if (package) package_export_to_all_unnamed(package);
 }
 
-// Where the boot loader found the package's classes; null if it has loaded none.
+// Where the boot loader has found the package's classes. NULL if it has none, or only generated ones such as proxies.
+static const char *boot_location(const Package *package) {
+    if (!package || !package->has_classes) return NULL;
+    const Module *module = package->module;
+    if (module->name) return module->location ? module->location->text : NULL;
+    return options.boot_class_path.count ? options.boot_class_path.items[0] : NULL;
+}
+
 EXPORT jstring JVM_GetSystemPackage(JNIEnv *env, jstring name) {
     VM_ENTRY(env);
-    const Package *package = find_package(boot_cld, name);
-    if (!package || !package->has_classes) return NULL;
-    if (package->module->location) return to_jni(thread, string_or_null(thread, package->module->location));
-    return options.boot_class_path.count ? to_jni(thread, string_from_text(thread, options.boot_class_path.items[0]))
-                                         : NULL;
+    return to_jni(thread, string_from_text(thread, boot_location(find_package(boot_cld, name))));
 }
 
 EXPORT jobjectArray JVM_GetSystemPackages(JNIEnv *env) {
@@ -127,7 +130,7 @@ EXPORT jobjectArray JVM_GetSystemPackages(JNIEnv *env) {
     Package **packages = packages_with_classes(boot_cld, &count);
     HandleMark list = handle_mark(thread);
     for (size_t i = 0; i < count; i++)
-        if (!list_add(thread, string_or_null(thread, packages[i]->name))) break;
+        if (boot_location(packages[i]) && !list_add(thread, string_or_null(thread, packages[i]->name))) break;
     free(packages);
     return to_jni(thread, list_to_array(list, known.String));
 }
