@@ -9,3 +9,11 @@ options_tests = executable(
 test('options', options_tests, env: {'JAVA_HOME': jdk_home})
 
 test('exports', find_program('exports.sh'), args: [libjvm, jdk_home])
+
+profile_tests = executable(
+  'profile_tests',
+  files('../../classloading/bytecodes.c', '../codecache/host.c', 'test_profile.c'),
+  link_with: [vm_library, codecache_library, gc_library, logging_library, support_library],
+  dependencies: [base, criterion],
+)
+test('profile', profile_tests)

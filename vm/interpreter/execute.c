@@ -1,5 +1,5 @@
-// A threaded interpreter: each operation ends by jumping straight to the next. They are all in one function, so that
-// its state stays in registers, and are written in the .inc files beside this one.
+// A threaded interpreter: each operation is a label, and ends by jumping straight to the next. They are all in one
+// function, so that its state stays in registers, and are written in the .inc.h files beside this one.
 //
 // Invariant: `sp` points past the top operand, and a slot is always written whole. Before anything that can reach a
 // safepoint, an operation calls SAVE() and has changed no operand, so the frame matches the slot map of its bci.
@@ -23,8 +23,6 @@
 
 Cell return_to_c = {.operation = {DO_RETURN_TO_C}};
 
-// The label of an operation.
-#define ON(name) do_##name
 #define NEXT(length) goto *handlers[u16_load_acquire(&(pc += (length))->operation)]
 #define SAVE() (frame->pc = pc, thread->top_frame = frame)
 #define THROW(call)    \
@@ -144,10 +142,10 @@ ALWAYS_INLINE SwitchCase *search_cases(SwitchCase *cases, int32_t count, int32_t
 // NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity): see the top of the file.
 Value execute(JavaThread *thread, Frame *base, Method *callee, Value *arguments) {
     static const void *const handlers[OPERATION_COUNT] = {
-#define X(name) [DO_##name] = &&ON(name),
+#define X(name) [DO_##name] = &&do_##name,
         EACH_OPERATION(X)
 #undef X
-#define X(first, second) [DO_##first##_THEN_##second] = &&ON(first##_THEN_##second),
+#define X(first, second) [DO_##first##_THEN_##second] = &&do_##first##_THEN_##second,
             EACH_FUSED_PAIR(X)
 #undef X
     };
@@ -167,16 +165,16 @@ resume:
     sp = frame_operands(frame) + frame->resume_depth;
     NEXT(0);
 
-    ON(QUICKEN) : {
-        SAVE();
-        Operation operation = quicken(thread, frame->method, pc);
-        if (UNLIKELY(operation == DO_QUICKEN)) goto throwing;
-        goto *handlers[operation];
-    }
+do_QUICKEN : {
+    SAVE();
+    Operation operation = quicken(thread, frame->method, pc);
+    if (UNLIKELY(operation == DO_QUICKEN)) goto throwing;
+    goto *handlers[operation];
+}
 
-#include "vm/interpreter/arithmetic.inc"
-#include "vm/interpreter/calls.inc"
-#include "vm/interpreter/control.inc"
-#include "vm/interpreter/objects.inc"
-#include "vm/interpreter/slots.inc"
+#include "vm/interpreter/arithmetic.inc.h"
+#include "vm/interpreter/calls.inc.h"
+#include "vm/interpreter/control.inc.h"
+#include "vm/interpreter/objects.inc.h"
+#include "vm/interpreter/slots.inc.h"
 }

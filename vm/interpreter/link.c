@@ -122,7 +122,8 @@ static Quickened link_new(JavaThread *thread, Class *class, Cell *instruction) {
         throw_new(thread, "InstantiationError", "%s", class_java_name(class));
         return FAILED;
     }
-    return after_initializing(thread, class, with_pointer(instruction, DO_NEW, class));
+    Operation operation = class_registers_instances(class) ? DO_NEW_ANY : DO_NEW;
+    return after_initializing(thread, class, with_pointer(instruction, operation, class));
 }
 
 static Quickened link_class_use(JavaThread *thread, Class *from, Opcode opcode, unsigned index, Cell *instruction) {

@@ -1,5 +1,5 @@
 // Part of execute(): calls and returns. A call from Java to Java pushes a frame and jumps: it does not recurse in C.
-
+{
 // Goes on once `callee` and `arguments` are set.
 #define INVOKE(length)         \
     frame->pc = pc;            \
@@ -10,34 +10,34 @@
 // Records the receiver if the method has a profile.
 #define PROFILE_RECEIVER(slots) \
     if (UNLIKELY(pc->index)) profile_receiver(frame, pc, sp[-(ptrdiff_t)(slots)])
-#define INVOKE_ADAPTER(linked)                                                        \
-    {                                                                                 \
-        const Adapter *adapter = (linked);                                            \
-        if (adapter->appendix) *sp++ = ref_value(gc_load(adapter->appendix));         \
-        callee = adapter->method;                                                     \
-        arguments = sp - callee->argument_slots;                                      \
+#define INVOKE_ADAPTER(linked)                                                \
+    {                                                                         \
+        const Adapter *adapter = (linked);                                    \
+        if (adapter->appendix) *sp++ = ref_value(gc_load(adapter->appendix)); \
+        callee = adapter->method;                                             \
+        arguments = sp - callee->argument_slots;                              \
     }
 
-ON(INVOKE_STATIC):
+do_INVOKE_STATIC:
     OPERAND_IS_CALLEE();
     INVOKE(3);
-ON(INVOKE_DIRECT):
+do_INVOKE_DIRECT:
     OPERAND_IS_CALLEE();
     if (UNLIKELY(ref_is_null(value_ref(*arguments)))) goto null_pointer;
     INVOKE(3);
-ON(INVOKE_EMPTY):
+do_INVOKE_EMPTY:
     if (UNLIKELY(ref_is_null(value_ref(sp[-1])))) goto null_pointer;
     sp--;
     NEXT(3);
-ON(INVOKE_DIRECT_IN_INTERFACE): {
+do_INVOKE_DIRECT_IN_INTERFACE : {
     OPERAND_IS_CALLEE();
     NON_NULL(receiver, *arguments);
     const Class *class = object_class(receiver);
     if (!class_is_subtype(class, frame->method->holder))
         THROW(throw_bad_receiver(thread, OP_INVOKESPECIAL, class, frame->method->holder));
-    goto ON(INVOKE_DIRECT);
+    goto do_INVOKE_DIRECT;
 }
-ON(INVOKE_VTABLE): {
+do_INVOKE_VTABLE : {
     PROFILE_RECEIVER(pc[1].word);
     arguments = sp - pc[1].word;
     NON_NULL(receiver, *arguments);
@@ -46,7 +46,7 @@ ON(INVOKE_VTABLE): {
     INVOKE(3);
 }
 // An invokevirtual of a method that its class has only from an interface.
-ON(INVOKE_ITABLE): {
+do_INVOKE_ITABLE : {
     PROFILE_RECEIVER(((Method *)cells_pointer(&pc[1]))->argument_slots);
     OPERAND_IS_CALLEE();
     NON_NULL(receiver, *arguments);
@@ -54,36 +54,40 @@ ON(INVOKE_ITABLE): {
     if (UNLIKELY(!callee)) goto unselectable;
     INVOKE(3);
 }
-ON(INVOKE_INTERFACE): {
+do_INVOKE_INTERFACE : {
     PROFILE_RECEIVER(((Method *)cells_pointer(&pc[1]))->argument_slots);
     OPERAND_IS_CALLEE();
     NON_NULL(receiver, *arguments);
     const Class *class = object_class(receiver), *bound = cells_pointer(&pc[3]);
-    if (bound && UNLIKELY(!itable_row(class, bound))) THROW(throw_bad_receiver(thread, OP_INVOKEINTERFACE, class, bound));
+    if (bound && UNLIKELY(!itable_row(class, bound)))
+        THROW(throw_bad_receiver(thread, OP_INVOKEINTERFACE, class, bound));
     Dispatch dispatch = bound ? method_dispatch(callee) : DISPATCH_ITABLE;
-    if (dispatch == DISPATCH_ITABLE) callee = itable_lookup(class, callee);
-    else if (dispatch == DISPATCH_VTABLE) callee = class->vtable[callee->table_index];
+    if (dispatch == DISPATCH_ITABLE)
+        callee = itable_lookup(class, callee);
+    else if (dispatch == DISPATCH_VTABLE)
+        callee = class->vtable[callee->table_index];
     if (UNLIKELY(!callee)) goto unselectable;
     INVOKE(5);
 }
-ON(INVOKE_ADAPTER):
+do_INVOKE_ADAPTER:
     INVOKE_ADAPTER(cells_pointer(&pc[1]));
     if (UNLIKELY(ref_is_null(value_ref(*arguments)))) goto null_pointer;
     INVOKE(3);
-ON(INVOKE_DYNAMIC):
+do_INVOKE_DYNAMIC:
     INVOKE_ADAPTER(pointer_load(dynamic_call_entry(pc)));
     INVOKE(5);
-unselectable: THROW(throw_unselectable(thread, frame, object_class(value_ref(*arguments))));
+unselectable:
+    THROW(throw_unselectable(thread, frame, object_class(value_ref(*arguments))));
 
 call:
     if (pointer_load(&callee->nmethod)) goto call_compiled;
-interpret_callee: {
+interpret_callee : {
     if (UNLIKELY(callee->access & (ACC_NATIVE | ACC_SYNCHRONIZED) || !method_cells(callee))) goto call_unusual;
-#define PUSH_FRAME()                                                                     \
-    sp = arguments + callee->max_locals + FRAME_SLOTS;                                   \
-    if (UNLIKELY(sp + callee->max_stack > thread->stack_limit)) goto stack_overflow;     \
-    frame = frame_open((Frame *)sp - 1, frame, callee, arguments, return_pc);            \
-    locals = arguments;                                                                  \
+#define PUSH_FRAME()                                                                 \
+    sp = arguments + callee->max_locals + FRAME_SLOTS;                               \
+    if (UNLIKELY(sp + callee->max_stack > thread->stack_limit)) goto stack_overflow; \
+    frame = frame_open((Frame *)sp - 1, frame, callee, arguments, return_pc);        \
+    locals = arguments;                                                              \
     pc = method_cells(callee)
     PUSH_FRAME();
 }
@@ -142,24 +146,30 @@ call_compiled:
     NEXT(0);
 
 // The result takes the place of the first argument. A method with no locals has its own Frame there.
-#define LEAVE(value, slots)          \
-    {                                \
-        Value returned = (value);    \
-        sp = locals + (slots);       \
-        pc = frame->return_pc;       \
-        frame = frame->caller;       \
-        *locals = returned;          \
-        locals = frame->locals;      \
-        NEXT(0);                     \
+#define LEAVE(value, slots)       \
+    {                             \
+        Value returned = (value); \
+        sp = locals + (slots);    \
+        pc = frame->return_pc;    \
+        frame = frame->caller;    \
+        *locals = returned;       \
+        locals = frame->locals;   \
+        NEXT(0);                  \
     }
 
-ON(RETURN0): LEAVE(NO_VALUE, 0);
-ON(RETURN1): LEAVE(sp[-1], 1);
-ON(RETURN2): LEAVE(sp[-2], 2);
-ON(RETURN_BOOLEAN): LEAVE(narrow(sp[-1], TYPE_BOOLEAN), 1);
-ON(RETURN_BYTE): LEAVE(narrow(sp[-1], TYPE_BYTE), 1);
-ON(RETURN_CHAR): LEAVE(narrow(sp[-1], TYPE_CHAR), 1);
-ON(RETURN_ANY): {
+do_RETURN0:
+    LEAVE(NO_VALUE, 0);
+do_RETURN1:
+    LEAVE(sp[-1], 1);
+do_RETURN2:
+    LEAVE(sp[-2], 2);
+do_RETURN_BOOLEAN:
+    LEAVE(narrow(sp[-1], TYPE_BOOLEAN), 1);
+do_RETURN_BYTE:
+    LEAVE(narrow(sp[-1], TYPE_BYTE), 1);
+do_RETURN_CHAR:
+    LEAVE(narrow(sp[-1], TYPE_CHAR), 1);
+do_RETURN_ANY : {
     if (frame->method->access & ACC_SYNCHRONIZED) {
         SAVE();
         if (UNLIKELY(!frame_unlock(thread, frame))) goto leave_throwing;
@@ -167,9 +177,11 @@ ON(RETURN_ANY): {
     BasicType type = frame->method->result_type;
     result = type == TYPE_VOID ? NO_VALUE : narrow(sp[-(ptrdiff_t)type_slot_count(type)], type);
 }
-leave_with_result: LEAVE(result, type_slot_count(frame->method->result_type));
+leave_with_result:
+    LEAVE(result, type_slot_count(frame->method->result_type));
 
 // The result lies where the arguments did: at the top of the stack.
-ON(RETURN_TO_C):
+do_RETURN_TO_C:
     thread->top_frame = frame;
     return *stack_top(thread);
+}

@@ -1,54 +1,71 @@
 // Part of execute(): branches, loops and exceptions.
-
+{
 // Every loop has a jump that goes no further forward, and so polls.
-#define JUMP(distance)                    \
-    {                                     \
-        ptrdiff_t offset = (distance);    \
-        pc += offset;                     \
-        if (offset <= 0) goto back_edge;  \
-        NEXT(0);                          \
+#define JUMP(distance)                   \
+    {                                    \
+        ptrdiff_t offset = (distance);   \
+        pc += offset;                    \
+        if (offset <= 0) goto back_edge; \
+        NEXT(0);                         \
     }
 // The condition sees the popped operands as sp[0] and sp[1].
-#define BRANCH(popped, condition)                              \
-    sp -= (popped);                                            \
-    if (condition) {                                           \
-        count_for_compiler(&pc[BRANCH_TAKEN_CELL].count);      \
-        JUMP(pc->number);                                      \
-    }                                                          \
-    count_for_compiler(&pc[BRANCH_NOT_TAKEN_CELL].count);      \
+#define BRANCH(popped, condition)                         \
+    sp -= (popped);                                       \
+    if (condition) {                                      \
+        count_for_compiler(&pc[BRANCH_TAKEN_CELL].count); \
+        JUMP(pc->number);                                 \
+    }                                                     \
+    count_for_compiler(&pc[BRANCH_NOT_TAKEN_CELL].count); \
     NEXT(3)
 
-ON(IFEQ): BRANCH(1, sp[0].as_int == 0);
-ON(IFNE): BRANCH(1, sp[0].as_int != 0);
-ON(IFLT): BRANCH(1, sp[0].as_int < 0);
-ON(IFGE): BRANCH(1, sp[0].as_int >= 0);
-ON(IFGT): BRANCH(1, sp[0].as_int > 0);
-ON(IFLE): BRANCH(1, sp[0].as_int <= 0);
-ON(IF_ICMPEQ): BRANCH(2, sp[0].as_int == sp[1].as_int);
-ON(IF_ICMPNE): BRANCH(2, sp[0].as_int != sp[1].as_int);
-ON(IF_ICMPLT): BRANCH(2, sp[0].as_int < sp[1].as_int);
-ON(IF_ICMPGE): BRANCH(2, sp[0].as_int >= sp[1].as_int);
-ON(IF_ICMPGT): BRANCH(2, sp[0].as_int > sp[1].as_int);
-ON(IF_ICMPLE): BRANCH(2, sp[0].as_int <= sp[1].as_int);
-ON(IF_ACMPEQ): BRANCH(2, ref_same(value_ref(sp[0]), value_ref(sp[1])));
-ON(IF_ACMPNE): BRANCH(2, !ref_same(value_ref(sp[0]), value_ref(sp[1])));
-ON(IFNULL): BRANCH(1, ref_is_null(value_ref(sp[0])));
-ON(IFNONNULL): BRANCH(1, !ref_is_null(value_ref(sp[0])));
-ON(GOTO): JUMP(pc->number);
+do_IFEQ:
+    BRANCH(1, sp[0].as_int == 0);
+do_IFNE:
+    BRANCH(1, sp[0].as_int != 0);
+do_IFLT:
+    BRANCH(1, sp[0].as_int < 0);
+do_IFGE:
+    BRANCH(1, sp[0].as_int >= 0);
+do_IFGT:
+    BRANCH(1, sp[0].as_int > 0);
+do_IFLE:
+    BRANCH(1, sp[0].as_int <= 0);
+do_IF_ICMPEQ:
+    BRANCH(2, sp[0].as_int == sp[1].as_int);
+do_IF_ICMPNE:
+    BRANCH(2, sp[0].as_int != sp[1].as_int);
+do_IF_ICMPLT:
+    BRANCH(2, sp[0].as_int < sp[1].as_int);
+do_IF_ICMPGE:
+    BRANCH(2, sp[0].as_int >= sp[1].as_int);
+do_IF_ICMPGT:
+    BRANCH(2, sp[0].as_int > sp[1].as_int);
+do_IF_ICMPLE:
+    BRANCH(2, sp[0].as_int <= sp[1].as_int);
+do_IF_ACMPEQ:
+    BRANCH(2, ref_same(value_ref(sp[0]), value_ref(sp[1])));
+do_IF_ACMPNE:
+    BRANCH(2, !ref_same(value_ref(sp[0]), value_ref(sp[1])));
+do_IFNULL:
+    BRANCH(1, ref_is_null(value_ref(sp[0])));
+do_IFNONNULL:
+    BRANCH(1, !ref_is_null(value_ref(sp[0])));
+do_GOTO:
+    JUMP(pc->number);
 
-ON(TABLESWITCH): {
+do_TABLESWITCH : {
     SwitchCase *cases = switch_cases(pc);
     uint32_t position = (uint32_t)(--sp)->as_int - (uint32_t)cases[1].key;
     SwitchCase *chosen = position < (uint32_t)pc[SWITCH_CASE_COUNT_CELL].word ? &cases[position + 1] : cases;
     count_for_compiler(&chosen->count);
     JUMP(chosen->offset);
 }
-ON(LOOKUPSWITCH): {
+do_LOOKUPSWITCH : {
     SwitchCase *chosen = search_cases(switch_cases(pc), pc[SWITCH_CASE_COUNT_CELL].word, (--sp)->as_int);
     count_for_compiler(&chosen->count);
     JUMP(chosen->offset);
 }
-ON(RARE): {
+do_RARE : {
     SAVE();
     Step step = execute_rare(thread, frame, sp);
     if (has_exception(thread)) goto throwing;
@@ -66,7 +83,7 @@ poll:
     }
     NEXT(0);
 
-loop_is_warmer: {
+loop_is_warmer : {
     SAVE();
     if (!note_back_edges(thread, frame)) goto poll;
     Value compiled_result;
@@ -78,16 +95,17 @@ loop_is_warmer: {
     goto leave_with_result;
 }
 
-ON(ATHROW): {
+do_ATHROW : {
     NON_NULL(exception, sp[-1]);
     THROW(set_exception(thread, exception));
 }
-null_pointer: THROW(throw_null_pointer(thread));
+null_pointer:
+    THROW(throw_null_pointer(thread));
 
 leave_throwing:
     frame = frame->caller;
 // An exception is pending, and the frame's `pc` is saved.
-throwing: {
+throwing : {
     thread->top_frame = frame;
     if (frame == base) return NO_VALUE;
     frame->flags |= FRAME_UNWINDING;
@@ -103,4 +121,5 @@ throwing: {
     sp = frame_operands(frame);
     *sp++ = ref_value(take_exception(thread));
     goto poll;
+}
 }
