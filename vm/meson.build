@@ -20,11 +20,18 @@ jni = declare_dependency(compile_args: ['-isystem' + jdk_home / 'include', '-isy
 # GCC comes with libbacktrace, which puts names and lines into a crash report.
 backtrace = cc.find_library('backtrace', has_headers: 'backtrace.h', required: false)
 
-vm_dependencies = [base, jni, dependency('libffi'), backtrace]
+# With Zydis, -XX:+PrintAssembly shows instructions in place of bytes. Only the checked build pays for loading it.
+zydis = cc.find_library('Zydis', has_headers: 'Zydis/Disassembler.h', required: false)
+disassembler = get_option('checked') ? zydis : dependency('', required: false)
+
+vm_dependencies = [base, jni, dependency('libffi'), backtrace, disassembler]
 vm_library = static_library(
   'vm',
   vm_sources,
-  c_args: '-DRAPIDAN_HAS_LIBBACKTRACE=@0@'.format(backtrace.found() ? 1 : 0),
+  c_args: [
+    '-DRAPIDAN_HAS_LIBBACKTRACE=@0@'.format(backtrace.found() ? 1 : 0),
+    '-DRAPIDAN_HAS_ZYDIS=@0@'.format(disassembler.found() ? 1 : 0),
+  ],
   dependencies: vm_dependencies,
   implicit_include_directories: false,
 )

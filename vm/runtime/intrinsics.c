@@ -17,9 +17,21 @@ static const IntrinsicName names[INTRINSIC_COUNT] = {
 #undef X
 };
 
+static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
+
+static bool matches_name(const char *pattern, const char *name) {
+    static const char *const types[] = {"Int",  "Long",  "Reference", "Byte",   "Short",
+                                        "Char", "Float", "Double",    "Boolean"};
+    for (; *pattern == *name; pattern++, name++)
+        if (!*name) return true;
+    for (unsigned i = 0; *pattern == '*' && i < COUNT_OF(types); i++)
+        if (starts_with(name, types[i])) return strcmp(name + strlen(types[i]), pattern + 1) == 0;
+    return false;
+}
+
 static bool names_method(const IntrinsicName *name, const Method *method) {
-    return strcmp(method->name->text, name->name) == 0 &&
-           (!name->descriptor || strcmp(method->descriptor->text, name->descriptor) == 0);
+    return matches_name(name->name, method->name->text) &&
+           (!name->descriptor || starts_with(method->descriptor->text, name->descriptor));
 }
 
 void intrinsics_mark(Class *boot_class) {

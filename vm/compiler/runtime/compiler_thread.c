@@ -19,8 +19,6 @@ enum {
 
 static AtomicWord total_time_ns;
 
-__attribute__((weak)) const char *compile_method(CompileTask *task) { return "no compiler is linked in"; }
-
 static void fill(NMethod *nmethod, const CompileTask *task) {
     const uintptr_t areas[AREA_COUNT] = {
         [AREA_NMETHOD] = (uintptr_t)nmethod,

@@ -1,0 +1,193 @@
+// Library methods that become a few nodes. Each may decline before it has added any, and is then inlined or called.
+#include "vm/runtime/intrinsics.h"
+#include "support/clock.h"
+#include "vm/compiler/builder/builder.h"
+#include "vm/compiler/helpers.h"
+#include "vm/runtime/loading.h"
+#include "vm/runtime/mirror.h"
+#include "vm/runtime/object.h"
+
+#define USUALLY 0.99F
+
+static Class *constant_class(Builder *builder, const Node *mirror) {
+    if (!is_object_constant(mirror) || mirror->reference.class != known.Class) return NULL;
+    Class *class = mirror_class(deref(mirror->object));
+    return task_keep_class(builder->task, class) ? class : NULL;
+}
+
+static Node *mirror_of(Builder *builder, Node *object) {
+    ReferenceType type = type_of(builder, object);
+    if (type.is_exact) return object_constant(builder, class_mirror(type.class));
+    Node *mirror = add_operation(builder, IR_MIRROR, KIND_REFERENCE, object, NULL);
+    mirror->reference = (ReferenceType){known.Class, true, true};
+    return mirror;
+}
+
+// Ends the fast way with its result, and makes the real call for whatever has come to `slow`.
+static void finish_or_call(Builder *builder, Method *method, Node *result, Join *slow) {
+    Join done = {0};
+    jump_with(builder, &done, builder->frame, builder->frame->stack_depth - method->argument_slots, result);
+    if (continue_at(builder, slow, NULL)) add_plain_call(builder, method);
+    jump(builder, &done);
+    continue_at(builder, &done, NULL);
+}
+
+static void build_identity_hash(Builder *builder, Method *method, Node *object) {
+    Join done = {0}, is_null = {0}, has_none = {0};
+    Activation *frame = builder->frame;
+    continue_if(builder, test_of(IS_NOT_EQUAL, object, null_constant(builder)), USUALLY, &is_null);
+    Node *status = load(builder, (Place){object, .offset = STATUS_OFFSET, .type = TYPE_INT, .alias = ALIAS_ANY});
+    Node *hash = binary(builder, IR_SHIFT_RIGHT_UNSIGNED, status, int_number(builder, STATUS_HASH_SHIFT));
+    continue_if(builder, test_of(IS_NOT_EQUAL, hash, int_number(builder, 0)), USUALLY, &has_none);
+    jump_with(builder, &done, frame, frame->stack_depth - 1, hash);
+    if (continue_at(builder, &is_null, NULL))
+        jump_with(builder, &done, frame, frame->stack_depth - 1, int_number(builder, 0));
+    if (continue_at(builder, &has_none, NULL))
+        add_runtime_call(builder, runtime_identity_hash, TYPE_INT, 1, &object, 1);
+    jump(builder, &done);
+    continue_at(builder, &done, NULL);
+}
+
+static void build_array_copy(Builder *builder, Method *method, Node **arguments) {
+    Join refused = {0};
+    Node *has_copied =
+        add_leaf_call(builder, leaf_try_array_copy, KIND_INT, ALIAS_ANY, arguments, method->argument_slots);
+    continue_if(builder, test_of(IS_NOT_EQUAL, has_copied, int_number(builder, 0)), USUALLY, &refused);
+    finish_or_call(builder, method, NULL, &refused);
+}
+
+static void build_string_equals(Builder *builder, Method *method, Node *one, Node *other) {
+    Join done = {0}, differs = {0};
+    Activation *frame = builder->frame;
+    Node *length = length_of(builder, one);
+    continue_if(builder, test_of(IS_EQUAL, length, length_of(builder, other)), 0.5F, &differs);
+    Node *are_equal = add_leaf_call(builder, leaf_bytes_equal, KIND_INT, ALIAS_IMMUTABLE, (Node *[]){one, other}, 2);
+    jump_with(builder, &done, frame, frame->stack_depth - method->argument_slots, are_equal);
+    if (continue_at(builder, &differs, NULL))
+        jump_with(builder, &done, frame, frame->stack_depth - method->argument_slots, int_number(builder, 0));
+    continue_at(builder, &done, NULL);
+}
+
+static void build_new_array(Builder *builder, Method *method, Node *mirror, Node *length) {
+    Class *component = constant_class(builder, mirror);
+    Class *class = component ? pointer_load_acquire(&component->array_class) : NULL;
+    if (class) {
+        finish_call(builder, method, allocate(builder, class, length));
+        return;
+    }
+    // The library's own method refuses void, and too many dimensions.
+    Join unusual = {0};
+    guard_non_null(builder, mirror);
+    Node *holder = load_immutable(builder, mirror, known.Class_vm_class, TYPE_LONG);
+    Node *array_class =
+        load(builder, (Place){holder, .offset = offsetof(Class, array_class), .type = TYPE_LONG, .alias = ALIAS_ANY});
+    continue_if(builder, test_of(IS_NOT_EQUAL, array_class, address_constant(builder, NULL)), USUALLY, &unusual);
+    add_runtime_call(builder, runtime_new_array_of, TYPE_REFERENCE, 2, (Node *[]){mirror, length}, 2);
+    Join done = {0};
+    jump(builder, &done);
+    if (continue_at(builder, &unusual, NULL)) add_plain_call(builder, method);
+    jump(builder, &done);
+    continue_at(builder, &done, NULL);
+}
+
+static void build_clone(Builder *builder, Node *object) {
+    ReferenceType type = type_of(builder, object);
+    add_runtime_call(builder, runtime_clone, TYPE_REFERENCE, 1, &object, 1);
+    if (builder->block) top_slots(builder, 1)[0]->reference = type;
+}
+
+static bool try_allocate_instance(Builder *builder, Method *method, Node *mirror) {
+    Class *class = constant_class(builder, mirror);
+    if (!class || class->kind != CLASS_INSTANCE || !class_is_initialized(class) || class == known.Class) return false;
+    if (class->access & (ACC_ABSTRACT | ACC_INTERFACE) || class_registers_instances(class)) return false;
+    finish_call(builder, method, allocate(builder, class, NULL));
+    return true;
+}
+
+static Node *class_kind_is(Builder *builder, Node *mirror, ClassKind kind) {
+    Class *class = constant_class(builder, mirror);
+    if (class) return int_number(builder, class->kind == kind);
+    Node *address = load_immutable(builder, mirror, known.Class_vm_class, TYPE_LONG);
+    Place place = {address, .offset = offsetof(Class, kind), .type = TYPE_BYTE, .alias = ALIAS_ANY};
+    return test_result(builder, test_of(IS_EQUAL, load(builder, place), int_number(builder, kind)));
+}
+
+static Node *is_instance(Builder *builder, Node **arguments) {
+    Class *class = constant_class(builder, arguments[0]);
+    if (!class) return add_leaf_call(builder, leaf_is_instance, KIND_INT, ALIAS_IMMUTABLE, arguments, 2);
+    return class_is_primitive(class) ? int_number(builder, 0)
+                                     : test_result(builder, type_test(IS_INSTANCE, arguments[1], class));
+}
+
+static Node *is_assignable_from(Builder *builder, Node **arguments) {
+    Class *class = constant_class(builder, arguments[0]), *other = constant_class(builder, arguments[1]);
+    if (class && other) return int_number(builder, class_is_subtype(other, class));
+    guard_non_null(builder, arguments[1]);
+    return add_leaf_call(builder, leaf_is_assignable_from, KIND_INT, ALIAS_IMMUTABLE, arguments, 2);
+}
+
+static Node *is_interface(Builder *builder, Node *mirror) {
+    Class *class = constant_class(builder, mirror);
+    return class ? int_number(builder, class_is_interface(class)) : NULL;
+}
+
+static Node *current_thread_object(Builder *builder) {
+    Node *thread = add_operation(builder, IR_THREAD, KIND_LONG, NULL, NULL);
+    Place root = {thread, .offset = offsetof(JavaThread, object), .type = TYPE_LONG, .alias = ALIAS_IMMUTABLE};
+    return add_numbered(builder, access_new(builder, IR_LOAD, KIND_REFERENCE, root, 0));
+}
+
+// The callers have checked the index, in ways that the compiler does not follow.
+static Place char_place(Builder *builder, Node *bytes, Node *index) {
+    guard_non_null(builder, bytes);
+    Place place = element_place(bytes, index, TYPE_CHAR);
+    place.alias = ALIAS_ANY;
+    return place;
+}
+
+// Those that are one expression. NULL declines.
+static Node *try_expression(Builder *builder, Method *method, Node **arguments) {
+    switch (method->intrinsic) {
+    case INTRINSIC_GET_CLASS: return mirror_of(builder, arguments[0]);
+    case INTRINSIC_CURRENT_THREAD: return current_thread_object(builder);
+    case INTRINSIC_NANO_TIME: return add_leaf_call(builder, clock_now_ns, KIND_LONG, ALIAS_ANY, arguments, 0);
+    case INTRINSIC_IS_INSTANCE: return is_instance(builder, arguments);
+    case INTRINSIC_IS_ASSIGNABLE_FROM: return is_assignable_from(builder, arguments);
+    case INTRINSIC_IS_ARRAY: return class_kind_is(builder, arguments[0], CLASS_ARRAY);
+    case INTRINSIC_IS_PRIMITIVE: return class_kind_is(builder, arguments[0], CLASS_PRIMITIVE);
+    case INTRINSIC_IS_INTERFACE: return is_interface(builder, arguments[0]);
+    case INTRINSIC_REFERS_TO: return add_leaf_call(builder, leaf_refers_to, KIND_INT, ALIAS_IMMUTABLE, arguments, 2);
+    case INTRINSIC_IS_COMPILE_CONSTANT: return int_number(builder, is_constant(arguments[0]));
+    case INTRINSIC_PROFILE_BOOLEAN: return arguments[0];
+    case INTRINSIC_GET_CHAR: return load(builder, char_place(builder, arguments[0], arguments[1]));
+    default: return NULL;
+    }
+}
+
+bool try_intrinsic(Builder *builder, Method *method) {
+    Node **arguments = top_slots(builder, method->argument_slots);
+    switch (method->intrinsic) {
+    case INTRINSIC_INVOKE_BASIC ... INTRINSIC_LINK_TO_INTERFACE: return try_method_handle_intrinsic(builder, method);
+    case INTRINSIC_MIN ... INTRINSIC_LONG_ROTATE_RIGHT: return try_math_intrinsic(builder, method);
+    case INTRINSIC_UNSAFE_GET ... INTRINSIC_UNSAFE_FULL_FENCE: return try_unsafe_intrinsic(builder, method);
+    case INTRINSIC_UNSAFE_ALLOCATE_INSTANCE: return try_allocate_instance(builder, method, arguments[1]);
+    case INTRINSIC_HASH_CODE:
+    case INTRINSIC_IDENTITY_HASH_CODE: build_identity_hash(builder, method, arguments[0]); return true;
+    case INTRINSIC_CLONE: build_clone(builder, arguments[0]); return true;
+    case INTRINSIC_ARRAY_COPY: build_array_copy(builder, method, arguments); return true;
+    case INTRINSIC_STRING_EQUALS: build_string_equals(builder, method, arguments[0], arguments[1]); return true;
+    case INTRINSIC_NEW_ARRAY: build_new_array(builder, method, arguments[0], arguments[1]); return true;
+    case INTRINSIC_PUT_CHAR:
+        store(builder, char_place(builder, arguments[0], arguments[1]), arguments[2]);
+        finish_call(builder, method, NULL);
+        return true;
+    case INTRINSIC_REACHABILITY_FENCE:
+        add_operation(builder, IR_KEEP_ALIVE, KIND_VOID, arguments[0], NULL);
+        finish_call(builder, method, NULL);
+        return true;
+    default: break;
+    }
+    Node *result = try_expression(builder, method, arguments);
+    if (result) finish_call(builder, method, result);
+    return result;
+}

@@ -1,0 +1,65 @@
+// The methods of Math and of the boxes that are one instruction, or nearly.
+#include "vm/compiler/builder/builder.h"
+#include "vm/compiler/machine.h"
+#include "vm/runtime/intrinsics.h"
+
+static Node *try_unary(Builder *builder, IrOperation operation, Node *value) {
+    return machine_supports(operation) ? unary(builder, operation, value) : NULL;
+}
+
+static Node *try_round(Builder *builder, Node *value, Rounding rounding) {
+    if (!machine_supports(IR_ROUND)) return NULL;
+    Node *node = node_new(builder->graph, IR_ROUND, KIND_DOUBLE, 1);
+    node->inputs[0] = value;
+    node->number = rounding;
+    return add_numbered(builder, node);
+}
+
+// Among floats, NaN and the two zeros need the library's care.
+static Node *try_extreme(Builder *builder, Relation relation, Node *one, Node *other) {
+    return kind_is_float(one->kind) ? NULL : select_value(builder, test_of(relation, one, other), one, other);
+}
+
+static Node *absolute_value(Builder *builder, Node *value) {
+    if (kind_is_float(value->kind)) return unary(builder, IR_ABSOLUTE, value);
+    Test is_negative = test_of(IS_LESS, value, number(builder, value->kind, 0));
+    return select_value(builder, is_negative, unary(builder, IR_NEGATE, value), value);
+}
+
+static Node *try_expression(Builder *builder, const Method *method, Node *first, Node *second) {
+    switch (method->intrinsic) {
+    case INTRINSIC_MIN: return try_extreme(builder, IS_LESS, first, second);
+    case INTRINSIC_MAX: return try_extreme(builder, IS_GREATER, first, second);
+    case INTRINSIC_ABS: return absolute_value(builder, first);
+    case INTRINSIC_SQRT:
+    case INTRINSIC_STRICT_SQRT: return unary(builder, IR_SQUARE_ROOT, first);
+    case INTRINSIC_FLOOR: return try_round(builder, first, ROUND_DOWN);
+    case INTRINSIC_CEIL: return try_round(builder, first, ROUND_UP);
+    case INTRINSIC_RINT: return try_round(builder, first, ROUND_TO_EVEN);
+    case INTRINSIC_MULTIPLY_HIGH: return binary(builder, IR_MULTIPLY_HIGH, first, second);
+    case INTRINSIC_FLOAT_TO_BITS ... INTRINSIC_BITS_TO_DOUBLE:
+        return add_operation(builder, IR_REINTERPRET, kind_of_type(method->result_type), first, NULL);
+    case INTRINSIC_INT_BIT_COUNT:
+    case INTRINSIC_LONG_BIT_COUNT: return try_unary(builder, IR_BIT_COUNT, first);
+    case INTRINSIC_INT_LEADING_ZEROS:
+    case INTRINSIC_LONG_LEADING_ZEROS: return try_unary(builder, IR_LEADING_ZEROS, first);
+    case INTRINSIC_INT_TRAILING_ZEROS:
+    case INTRINSIC_LONG_TRAILING_ZEROS: return try_unary(builder, IR_TRAILING_ZEROS, first);
+    case INTRINSIC_INT_REVERSE_BYTES:
+    case INTRINSIC_LONG_REVERSE_BYTES: return unary(builder, IR_REVERSE_BYTES, first);
+    case INTRINSIC_INT_ROTATE_LEFT:
+    case INTRINSIC_LONG_ROTATE_LEFT: return binary(builder, IR_ROTATE_LEFT, first, second);
+    case INTRINSIC_INT_ROTATE_RIGHT:
+    case INTRINSIC_LONG_ROTATE_RIGHT: return binary(builder, IR_ROTATE_LEFT, first, unary(builder, IR_NEGATE, second));
+    default: return NULL;
+    }
+}
+
+bool try_math_intrinsic(Builder *builder, Method *method) {
+    Node **arguments = top_slots(builder, method->argument_slots);
+    unsigned second = kind_slot_count(arguments[0]->kind);
+    Node *result =
+        try_expression(builder, method, arguments[0], second < method->argument_slots ? arguments[second] : NULL);
+    if (result) finish_call(builder, method, result);
+    return result;
+}

@@ -1,0 +1,78 @@
+// invokeBasic and linkTo*. With a constant handle or member they become ordinary calls, which are inlined in turn, so
+// a whole chain of lambda forms melts away.
+#include "vm/compiler/builder/builder.h"
+#include "vm/runtime/intrinsics.h"
+#include "vm/runtime/object.h"
+
+#include <string.h>
+
+static Node *load_reference(Builder *builder, Node *object, uint32_t offset) {
+    return load(builder, (Place){object, .offset = (int32_t)offset, .type = TYPE_REFERENCE, .alias = ALIAS_ANY});
+}
+
+static void call_member(Builder *builder, const Method *stand_in, Node *member_name, unsigned passed_slots) {
+    Node *resolved = load_reference(builder, member_name, known.MemberName_method);
+    Node **inputs = BUILDER_NEW_ARRAY(builder, Node *, passed_slots + 1);
+    memcpy(inputs, top_slots(builder, stand_in->argument_slots), passed_slots * sizeof(Node *));
+    inputs[passed_slots] = load_immutable(builder, resolved, known.ResolvedMethodName_vm_method, TYPE_LONG);
+    Call call = {.kind = CALL_COMPUTED, .result_type = stand_in->result_type};
+    add_call(builder, call, stand_in->argument_slots, inputs, passed_slots + 1);
+}
+
+// The library has checked the types, but a path that it will never take may pair a handle with the wrong call.
+static bool has_same_shape(const Method *stand_in, const Method *target, Node **arguments, unsigned slots) {
+    if (target->argument_slots != slots || kind_of_type(target->result_type) != kind_of_type(stand_in->result_type))
+        return false;
+    unsigned slot = !method_is_static(target);
+    for (DescribedType type = {0}; descriptor_next_parameter(target->descriptor->text, &type);
+         slot += type_slot_count(type.basic))
+        if (!arguments[slot] || arguments[slot]->kind != kind_of_type(type.basic)) return false;
+    return method_is_static(target) || arguments[0]->kind == KIND_REFERENCE;
+}
+
+static Method *try_target(Builder *builder, const Method *stand_in, Ref member_name, unsigned slots) {
+    if (ref_is_null(member_name) || object_class(member_name) != known.MemberName) return NULL;
+    if (ref_is_null(get_ref(member_name, known.MemberName_method))) return NULL;
+    Method *target = member_name_method(member_name);
+    bool fits = has_same_shape(stand_in, target, top_slots(builder, stand_in->argument_slots), slots);
+    return fits && task_keep_class(builder->task, target->holder) ? target : NULL;
+}
+
+static void build_invoke_basic(Builder *builder, Method *stand_in) {
+    Node *handle = *top_slots(builder, stand_in->argument_slots);
+    if (is_object_constant(handle) && class_is_subtype(handle->reference.class, known.MethodHandle)) {
+        Ref entry = get_ref(get_ref(deref(handle->object), known.MethodHandle_form), known.LambdaForm_vmentry);
+        Method *target = try_target(builder, stand_in, entry, stand_in->argument_slots);
+        if (target) {
+            invoke(builder, target, DISPATCH_STATIC, NULL, false);
+            return;
+        }
+    }
+    Node *form = load_reference(builder, handle, known.MethodHandle_form);
+    call_member(builder, stand_in, load_reference(builder, form, known.LambdaForm_vmentry), stand_in->argument_slots);
+}
+
+static bool try_link_to(Builder *builder, Method *stand_in) {
+    Node *member_name = *top_slots(builder, 1);
+    unsigned slots = stand_in->argument_slots - 1;
+    bool is_static = stand_in->intrinsic == INTRINSIC_LINK_TO_STATIC;
+    bool is_bound = is_static || stand_in->intrinsic == INTRINSIC_LINK_TO_SPECIAL;
+    Method *target =
+        is_object_constant(member_name) ? try_target(builder, stand_in, deref(member_name->object), slots) : NULL;
+    if (target && method_is_static(target) == is_static) {
+        pop(builder);
+        Dispatch dispatch = is_static ? DISPATCH_STATIC : is_bound ? DISPATCH_DIRECT : method_dispatch(target);
+        invoke(builder, target, dispatch, target->holder, false);
+        return true;
+    }
+    if (!is_bound) return false;
+    if (!is_static) guard_non_null(builder, *top_slots(builder, stand_in->argument_slots));
+    call_member(builder, stand_in, member_name, slots);
+    return true;
+}
+
+bool try_method_handle_intrinsic(Builder *builder, Method *method) {
+    if (method->intrinsic != INTRINSIC_INVOKE_BASIC) return try_link_to(builder, method);
+    build_invoke_basic(builder, method);
+    return true;
+}

@@ -1,0 +1,50 @@
+// The pipeline.
+#include "logging/log.h"
+#include "vm/compiler/builder/builder.h"
+#include "vm/compiler/machine.h"
+#include "vm/compiler/passes/passes.h"
+#include "vm/compiler/runtime/report.h"
+#include "vm/runtime/options.h"
+
+static const struct {
+    const char *name;
+    void (*run)(Graph *graph);
+} passes[] = {
+    {"removing redundant phis", remove_redundant_phis}, {"hoisting loop invariants", hoist_loop_invariants},
+    {"removing range checks", remove_range_checks},     {"replacing scalars", replace_scalars},
+    {"removing dead code", remove_dead_code},
+};
+
+static void print_under_heading(const CompileTask *task, const char *stage, const Text *body) {
+    log_print_plain("== %s::%s after %s\n%s", class_java_name(task->method->holder), task->method->name->text, stage,
+                    text_chars(body));
+}
+
+static void print_graph(const Graph *graph, const char *stage) {
+    if (!options.print_ir || !method_matches(graph->task->method, options.print_ir)) return;
+    SCOPED_TEXT(text);
+    graph_print(&text, graph);
+    print_under_heading(graph->task, stage, &text);
+}
+
+static void print_code(const CompileTask *task) {
+    SCOPED_TEXT(text);
+    machine_print(&text, &task->code);
+    print_under_heading(task, "emitting code", &text);
+}
+
+const char *compile_method(CompileTask *task) {
+    __attribute__((cleanup(graph_free))) Graph graph = {.task = task};
+    const char *failure = build_graph(&graph);
+    if (failure) return failure;
+
+    BLOCKED_SCOPE(thread_mutator(task->thread)); // The rest needs no heap, so no pause has to wait for it.
+    print_graph(&graph, "building");
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        passes[i].run(&graph);
+        print_graph(&graph, passes[i].name);
+    }
+    machine_emit(&graph);
+    if (options.print_assembly) print_code(task);
+    return NULL;
+}

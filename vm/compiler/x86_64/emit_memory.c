@@ -1,0 +1,111 @@
+// Loads, stores and atomic updates, with the barriers of gc/machine_barriers.h. Each barrier is one test of the
+// thread's flags in line, and the rest out of line.
+#include "vm/compiler/x86_64/emitter.h"
+
+static Operand address_of(Emitter *emitter, Node *node) {
+    Register base = use_register(emitter, node->inputs[0]);
+    if (node->operation == IR_LENGTH) return mem(base, ARRAY_LENGTH_OFFSET);
+    Register index = node->inputs[1] ? use_register(emitter, node->inputs[1]) : NO_REGISTER;
+    return mem_indexed(base, index, node->shift, (int32_t)node->number);
+}
+
+static Width access_width(const Node *node) {
+    return node->operation == IR_LENGTH ? DWORD : 1 << type_size_shift(node->type);
+}
+
+static SlowPath *divert_if_barrier(Emitter *emitter, Node *node, unsigned barriers, Operand address,
+                                   void (*emit)(Emitter *, SlowPath *)) {
+    SlowPath *path = add_slow_path(emitter, node, emit);
+    path->operand = address;
+    asm_test(emitter->code, BYTE, THREAD_FIELD(gc.barriers), imm(barriers));
+    asm_jump(emitter->code, IF_NOT_ZERO, &path->entry);
+    return path;
+}
+
+static void pass_slot(Emitter *emitter, const SlowPath *path, Stub which) {
+    asm_lea(emitter->code, QWORD, SCRATCH, path->operand);
+    asm_mov(emitter->code, QWORD, STUB_OPERAND(0), reg(SCRATCH));
+    asm_call(emitter->code, stub(which));
+}
+
+static void emit_load_barrier(Emitter *emitter, SlowPath *path) {
+    if (path->node->is_weak) asm_mov(emitter->code, DWORD, STUB_OPERAND(1), imm(WEAK_KEEP_ALIVE));
+    pass_slot(emitter, path, path->node->is_weak ? STUB_LOAD_WEAK : STUB_LOAD_BARRIER);
+    asm_mov(emitter->code, QWORD, reg(path->result), STUB_OPERAND(0));
+    asm_jump(emitter->code, ALWAYS, &path->resume);
+}
+
+static void load_reference(Emitter *emitter, Node *node, Register to, Operand address) {
+    unsigned barriers = node->is_weak ? BARRIER_MARKING | BARRIER_FORWARDING | BARRIER_WEAK : BARRIER_FORWARDING;
+    SlowPath *path = divert_if_barrier(emitter, node, barriers, address, emit_load_barrier);
+    path->result = to;
+    asm_mov(emitter->code, DWORD, reg(to), address);
+    asm_shift(emitter->code, SHL, QWORD, reg(to), imm(SLOT_SHIFT));
+    asm_bind(emitter->code, &path->resume);
+}
+
+void emit_load(Emitter *emitter, Node *node) {
+    Operand address = address_of(emitter, node);
+    Register to = define_result(emitter, node);
+    switch (node->type) {
+    case TYPE_REFERENCE: load_reference(emitter, node, to, address); break;
+    case TYPE_BOOLEAN:
+    case TYPE_CHAR: asm_movzx(emitter->code, to, access_width(node), address); break;
+    case TYPE_BYTE:
+    case TYPE_SHORT: asm_movsx(emitter->code, DWORD, to, access_width(node), address); break;
+    default: asm_mov(emitter->code, access_width(node), reg(to), address);
+    }
+}
+
+void emit_mirror(Emitter *emitter, Node *node) {
+    Register object = use_register(emitter, node->inputs[0]), to = define_result(emitter, node);
+    load_class_of(emitter, to, object);
+    asm_mov(emitter->code, QWORD, reg(to), mem(to, offsetof(Class, mirror)));
+    load_reference(emitter, node, to, mem(to, 0));
+}
+
+static void emit_marking_barrier(Emitter *emitter, SlowPath *path) {
+    pass_slot(emitter, path, STUB_LOG_OVERWRITTEN);
+    asm_jump(emitter->code, ALWAYS, &path->resume);
+}
+
+static void store_reference(Emitter *emitter, Node *node, Operand address) {
+    Assembler *code = emitter->code;
+    Node *value = node->inputs[2];
+    Operand from = is_constant(value) ? imm(0) : use_readable(emitter, value);
+    if (!node->is_initializing)
+        asm_bind(code, &divert_if_barrier(emitter, node, BARRIER_MARKING, address, emit_marking_barrier)->resume);
+    if (is_object_constant(value)) {
+        asm_mov(code, DWORD, reg(SCRATCH), embedded_oop(oop_index(emitter, value)));
+    } else if (!is_constant(value)) {
+        asm_mov(code, QWORD, reg(SCRATCH), from);
+        asm_shift(code, SHR, QWORD, reg(SCRATCH), imm(SLOT_SHIFT));
+    }
+    asm_mov(code, DWORD, address, is_number(value, 0) ? imm(0) : reg(SCRATCH));
+}
+
+void emit_store(Emitter *emitter, Node *node) {
+    Node *value = node->inputs[2];
+    Operand address = address_of(emitter, node);
+    if (node->type == TYPE_REFERENCE) {
+        store_reference(emitter, node, address);
+        return;
+    }
+    Operand from =
+        is_constant(value) && fits_int32(value->number) ? imm(value->number) : reg(use_register(emitter, value));
+    asm_mov(emitter->code, access_width(node), address, from);
+}
+
+void emit_atomic(Emitter *emitter, Node *node) {
+    bool compares = node->operation == IR_COMPARE_AND_EXCHANGE;
+    if (compares) reserve(emitter, RAX);
+    Operand address = address_of(emitter, node);
+    Register value = compares ? use_register(emitter, node->inputs[2]) : NO_REGISTER;
+    Register to = compares ? RAX : fresh_result(emitter, node);
+    load_into(emitter, to, node->inputs[node->input_count - 1]);
+    define_in(emitter, node, to);
+    if (compares)
+        asm_emit(emitter->code, LOCK_CMPXCHG, width_of(node), value, address);
+    else
+        asm_emit(emitter->code, node->operation == IR_EXCHANGE ? XCHG : LOCK_XADD, width_of(node), to, address);
+}

@@ -1,0 +1,124 @@
+// The tests on an object's class. A class is found in the display, after Cohen, "Type-extension type tests can be
+// performed in constant time"; an interface in the itable; whatever else by the runtime.
+#include "vm/compiler/x86_64/emitter.h"
+#include "vm/runtime/known.h"
+
+void load_class_of(Emitter *emitter, Register to, Register object) {
+    asm_mov(emitter->code, DWORD, reg(to), mem(object, CLASS_ID_OFFSET));
+    asm_shift(emitter->code, SHL, DWORD, reg(to), imm(3));
+    asm_op(emitter->code, ADD, QWORD, reg(to), literal(emitter, (uintptr_t)classes_by_id));
+    asm_mov(emitter->code, QWORD, reg(to), mem(to, 0));
+}
+
+// Arrays implement these two, but have no itable.
+static bool is_found_in_itable(const Class *class) {
+    return class_is_interface(class) && class != known.Cloneable && class != known.Serializable;
+}
+
+void prepare_type_test(Emitter *emitter, const Node *node, PreparedTest *test) {
+    Relation relation = test->predicate.relation & ~1;
+    test->left = reg(use_register(emitter, node->inputs[0]));
+    if (relation == IS_STORABLE) test->right = reg(use_register(emitter, node->inputs[1]));
+    if (relation == IS_STORABLE ||
+        ((relation == IS_INSTANCE || relation == IS_CASTABLE) && is_found_in_itable(test->predicate.class))) {
+        test->first = temporary(emitter, GENERAL_REGISTERS);
+        test->second = temporary(emitter, GENERAL_REGISTERS);
+    }
+}
+
+static void compare_class_id(Emitter *emitter, Register object, ClassId id) {
+    asm_op(emitter->code, CMP, DWORD, mem(object, CLASS_ID_OFFSET), imm(id));
+}
+
+// Of the class in SCRATCH, and the one in the second stub operand.
+static void ask_runtime(Emitter *emitter) {
+    asm_mov(emitter->code, QWORD, STUB_OPERAND(0), reg(SCRATCH));
+    asm_call(emitter->code, stub(STUB_IS_SUBTYPE));
+    asm_op(emitter->code, CMP, BYTE, STUB_OPERAND(0), imm(1));
+}
+
+static void search_itable(Emitter *emitter, const PreparedTest *test, Label *fails) {
+    Assembler *code = emitter->code;
+    Label next_row = {0};
+    asm_mov(code, DWORD, reg(test->first), mem(SCRATCH, offsetof(Class, itable_length)));
+    asm_mov(code, QWORD, reg(SCRATCH), mem(SCRATCH, offsetof(Class, itable)));
+    asm_mov(code, QWORD, reg(test->second), imm((intptr_t)test->predicate.class));
+    asm_bind(code, &next_row);
+    asm_op(code, SUB, DWORD, reg(test->first), imm(1));
+    asm_jump(code, IF_BELOW, fails);
+    asm_op(code, ADD, QWORD, reg(SCRATCH), imm(sizeof(ItableRow)));
+    asm_op(code, CMP, QWORD, reg(test->second),
+           mem(SCRATCH, (int32_t)(offsetof(ItableRow, interface) - sizeof(ItableRow))));
+    asm_jump(code, IF_NOT_EQUAL, &next_row);
+}
+
+static void test_subtype(Emitter *emitter, const PreparedTest *test, Label *holds, Label *fails) {
+    Assembler *code = emitter->code;
+    const Class *class = test->predicate.class;
+    Register object = test->left.base;
+    if (test->predicate.likely_id) {
+        compare_class_id(emitter, object, test->predicate.likely_id);
+        if (class_has_no_subtypes(class)) return;
+        asm_jump(code, IF_EQUAL, holds);
+    }
+    if (class->depth == DISPLAY_SIZE && !is_found_in_itable(class)) {
+        asm_mov(code, QWORD, reg(SCRATCH), imm((intptr_t) class));
+        asm_mov(code, QWORD, STUB_OPERAND(1), reg(SCRATCH));
+    }
+    load_class_of(emitter, SCRATCH, object);
+    if (class->depth < DISPLAY_SIZE)
+        asm_op(code, CMP, DWORD, mem(SCRATCH, (int32_t)(offsetof(Class, display) + class->depth * sizeof(ClassId))),
+               imm(class->id));
+    else if (is_found_in_itable(class))
+        search_itable(emitter, test, fails);
+    else
+        ask_runtime(emitter);
+}
+
+static void test_storable(Emitter *emitter, const PreparedTest *test, Label *holds) {
+    Assembler *code = emitter->code;
+    Register value = test->left.base, array = test->right.base, component = test->first, depth = test->second;
+    const Class *object_array = pointer_load_acquire(&known.Object->array_class);
+    if (object_array) {
+        compare_class_id(emitter, array, object_array->id);
+        asm_jump(code, IF_EQUAL, holds);
+    }
+    asm_test(code, QWORD, reg(value), reg(value));
+    asm_jump(code, IF_ZERO, holds);
+    load_class_of(emitter, component, array);
+    asm_mov(code, QWORD, reg(component), mem(component, offsetof(Class, component)));
+    load_class_of(emitter, SCRATCH, value);
+    asm_op(code, CMP, QWORD, reg(component), reg(SCRATCH));
+    asm_jump(code, IF_EQUAL, holds);
+    asm_movzx(code, depth, BYTE, mem(component, offsetof(Class, depth)));
+    asm_op(code, CMP, DWORD, reg(depth), imm(DISPLAY_SIZE));
+    uint32_t is_not_in_display = asm_skip(code, IF_EQUAL);
+    asm_mov(code, DWORD, reg(depth), mem_indexed(SCRATCH, depth, 2, offsetof(Class, display)));
+    asm_op(code, CMP, DWORD, reg(depth), mem(component, offsetof(Class, id)));
+    uint32_t done = asm_skip(code, ALWAYS);
+    asm_land(code, is_not_in_display);
+    asm_mov(code, QWORD, STUB_OPERAND(1), reg(component));
+    ask_runtime(emitter);
+    asm_land(code, done);
+}
+
+void emit_type_test(Emitter *emitter, const PreparedTest *test, Label *holds, Label *fails) {
+    Assembler *code = emitter->code;
+    Relation relation = test->predicate.relation & ~1;
+    if (relation == IS_EXACTLY) {
+        compare_class_id(emitter, test->left.base, test->predicate.class->id);
+    } else if (relation == IS_STORABLE) {
+        test_storable(emitter, test, holds);
+    } else if (relation == IS_LAST_LOCK) {
+        asm_mov(code, QWORD, reg(SCRATCH), THREAD_FIELD(locks_top));
+        asm_op(code, CMP, QWORD, reg(SCRATCH), THREAD_FIELD(locks_base));
+        asm_jump(code, IF_EQUAL, fails);
+        asm_op(code, CMP, QWORD, test->left, mem(SCRATCH, (int32_t)(offsetof(HeldLock, object) - sizeof(HeldLock))));
+    } else {
+        if (!test->predicate.is_non_null) {
+            asm_test(code, QWORD, test->left, test->left);
+            asm_jump(code, IF_ZERO, relation == IS_CASTABLE ? holds : fails);
+        }
+        test_subtype(emitter, test, holds, fails);
+    }
+}
