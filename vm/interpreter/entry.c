@@ -57,11 +57,17 @@ static Frame *rebuild_frame(JavaThread *thread, const RebuiltFrame *rebuilt, Fra
     return frame;
 }
 
+// Compiled code also calls out for some allocations.
+static BasicType result_type_at(const Frame *frame) {
+    const uint8_t *instruction = &frame->method->code[frame_bci(frame)];
+    if (*instruction == OP_NEW || *instruction == OP_MULTIANEWARRAY) return TYPE_REFERENCE;
+    const Symbol *descriptor = constant_member_descriptor(&frame->method->holder->pool, read_u2(instruction + 1));
+    return descriptor_result(descriptor->text).basic;
+}
+
 static void complete_call(Frame *frame, Value result) {
-    unsigned index = read_u2(&frame->method->code[frame_bci(frame) + 1]);
-    const Symbol *descriptor = constant_member_descriptor(&frame->method->holder->pool, index);
     frame_operands(frame)[frame->resume_depth] = result;
-    frame->resume_depth += type_slot_count(descriptor_result(descriptor->text).basic);
+    frame->resume_depth += type_slot_count(result_type_at(frame));
     frame->pc = after_call(frame);
 }
 
