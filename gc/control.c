@@ -7,6 +7,7 @@
 #include "gc/host.h"
 #include "gc/references.h"
 #include "gc/reporting.h"
+#include "gc/stalls.h"
 #include "gc/workers.h"
 #include "logging/log.h"
 #include "support/clock.h"
@@ -88,7 +89,9 @@ static void collect(Trigger trigger) {
     report_cycle_start(cause_of(trigger));
     bool is_full = trigger == TRIGGER_FULL;
     bool is_awaited = trigger >= TRIGGER_EXPLICIT;
-    workers_set_active(is_awaited ? workers_parallel_count() : workers_concurrent_count());
+    // A thread that stalled may have been served by the last cycle, and then wants its processor back.
+    bool program_waits = trigger == TRIGGER_ALLOCATION_FAILURE ? stalls_are_under_way() : is_awaited;
+    workers_set_active(program_waits ? workers_parallel_count() : workers_concurrent_count());
     heuristics_begin_cycle();
     if (is_full) {
         cycle_run_full();

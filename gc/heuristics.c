@@ -58,7 +58,7 @@ void heuristics_begin_cycle(void) {
     cycle_start = sample_now();
     // While the heap is growing, as much may be live as has been allocated.
     size_t occupied_bytes = heap_occupied_bytes();
-    pacing_begin_cycle(last_live_bytes ? MIN(last_live_bytes * 5 / 4, occupied_bytes) : occupied_bytes);
+    pacing_begin_cycle(last_live_bytes ? MIN(last_live_bytes * 9 / 8, occupied_bytes) : occupied_bytes);
 }
 
 // Follows a rise at once and a fall slowly, since it is the rises that make threads wait.

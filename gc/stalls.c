@@ -6,6 +6,8 @@
 
 enum { LARGE_REQUEST_CYCLES = 3 };
 
+static AtomicU32 stalled_count;
+
 // Tries again whenever memory is freed, until a whole cycle has run.
 static uintptr_t try_during_cycle(GcThread *self, size_t size_bytes) {
     Ticket ticket = control_request(TRIGGER_ALLOCATION_FAILURE);
@@ -15,7 +17,7 @@ static uintptr_t try_during_cycle(GcThread *self, size_t size_bytes) {
     }
 }
 
-uintptr_t stall_until_allocated(GcThread *self, size_t size_bytes) {
+static uintptr_t climb_ladder(GcThread *self, size_t size_bytes) {
     bool is_large = size_bytes > MAX_SMALL_OBJECT_BYTES;
     LOG_INFO(TAGS_GC, "Failed to allocate %s, %zuK", is_large ? "Shared" : "TLAB", (size_bytes + KB - 1) / KB);
     for (int attempt = 1; control_is_running(); attempt++) {
@@ -35,3 +37,12 @@ uintptr_t stall_until_allocated(GcThread *self, size_t size_bytes) {
     heap_lend_reserve(true);
     return 0;
 }
+
+uintptr_t stall_until_allocated(GcThread *self, size_t size_bytes) {
+    u32_add_acq_rel(&stalled_count, 1);
+    uintptr_t start = climb_ladder(self, size_bytes);
+    u32_add_acq_rel(&stalled_count, -1);
+    return start;
+}
+
+bool stalls_are_under_way(void) { return u32_load(&stalled_count); }

@@ -8,6 +8,7 @@
 
 // Zeroed memory, or 0. Reaches safepoints.
 uintptr_t stall_until_allocated(GcThread *self, size_t size_bytes);
+bool stalls_are_under_way(void);
 
 // From allocation.c. One try, which never waits for a collection.
 uintptr_t allocation_try_slow(GcThread *self, size_t size_bytes);
