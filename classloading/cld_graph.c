@@ -21,6 +21,7 @@ void cld_graph_add_locked(Cld *cld) {
     pointer_store(&cld->next, pointer_load(&newest_cld));
     pointer_store_release(&newest_cld, cld);
     word_add_acq_rel(&class_counters.clds_created, 1);
+    word_add_acq_rel(&class_counters.loaders_created, cld->kind != CLD_WEAK_HIDDEN);
     log_change("create ", cld);
 }
 
@@ -46,6 +47,8 @@ Cld *cld_graph_remove_dead(void) {
         cld->next_unlinked = removed;
         removed = cld;
         dead_count++;
+        word_add_acq_rel(&class_counters.loaders_unloaded, cld->kind != CLD_WEAK_HIDDEN);
+        word_add_acq_rel(&class_counters.dependencies_unloaded, cld->dependency_count);
         log_change("unload", cld);
     }
     word_add_acq_rel(&class_counters.clds_unloaded, (intptr_t)dead_count);
@@ -94,6 +97,9 @@ ClassStatistics class_statistics(void) {
     statistics.clds_freed = word_load_acquire(&class_counters.clds_freed);
     statistics.clds_unloaded = word_load_acquire(&class_counters.clds_unloaded);
     statistics.clds_created = word_load_acquire(&class_counters.clds_created);
+    statistics.loaders_unloaded = word_load_acquire(&class_counters.loaders_unloaded);
+    statistics.loaders_created = word_load_acquire(&class_counters.loaders_created);
+    statistics.dependencies_unloaded = word_load_acquire(&class_counters.dependencies_unloaded);
     for (int i = 0; i < DEPENDENCY_OUTCOME_COUNT; i++)
         statistics.dependencies[i] = word_load(&class_counters.dependencies[i]);
     return statistics;

@@ -40,6 +40,8 @@ typedef enum {
 typedef struct {
     uint64_t classes_loaded, classes_unloaded; // Ever. Arrays and primitives do not count.
     uint64_t clds_created, clds_unloaded, clds_freed;
+    uint64_t loaders_created, loaders_unloaded; // The CLDs that are not of hidden classes.
+    uint64_t dependencies_unloaded;
     size_t metadata_used_bytes, metadata_reserved_bytes, metadata_peak_bytes;
     size_t metadata_max_bytes; // SIZE_MAX if there is no limit.
     uint64_t metadata_freed_bytes;
@@ -53,6 +55,7 @@ void class_statistics_log_totals(void); // At exit.
 // For classloading/ itself.
 typedef struct {
     AtomicWord classes_loaded, classes_unloaded, clds_created, clds_unloaded, clds_freed;
+    AtomicWord loaders_created, loaders_unloaded, dependencies_unloaded;
     AtomicWord dependencies[DEPENDENCY_OUTCOME_COUNT];
 } ClassCounters;
 EXTERN ClassCounters class_counters;

@@ -7,6 +7,7 @@
 // Invariant: recording allocates nothing in the Java heap, cannot fail and reaches no safepoint.
 #include "classloading/cld_graph.h"
 #include "logging/log.h"
+#include "support/jitter.h"
 
 // A loader holds its parent in a field, and a weak hidden class's CLD holds its loader in a handle.
 static bool is_ancestor(const Cld *ancestor, const Cld *of) {
@@ -25,6 +26,7 @@ static DependencyOutcome record(Cld *from, const Class *target) {
     LOCKED_SCOPE(&from->lock);
     if (handle_area_contains(&from->handles, holder)) return DEPENDENCY_SKIPPED_DUPLICATE;
     handle_area_add(&from->handles, holder);
+    from->dependency_count++;
     return DEPENDENCY_RECORDED;
 }
 
@@ -37,6 +39,7 @@ static void log_dependency(const Cld *from, const Cld *to) {
 }
 
 void cld_record_dependency(Cld *from, const Class *target) {
+    jitter();
     DependencyOutcome outcome = record(from, target);
     word_add_acq_rel(&class_counters.dependencies[outcome], 1);
     if (outcome == DEPENDENCY_RECORDED && log_is_enabled(LEVEL_TRACE, TAGS_CLASS_LOADER_DATA))

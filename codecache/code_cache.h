@@ -9,7 +9,7 @@
 typedef struct {
     size_t size_bytes, used_bytes, peak_used_bytes; // Machine code and the data that it reaches.
     size_t nmethod_count;
-    uint64_t nmethods_installed, nmethods_freed; // Ever.
+    uint64_t nmethods_installed, nmethods_freed, freed_bytes; // Ever.
 } CodeCacheUsage;
 
 // Returns NULL, or why it cannot.

@@ -63,7 +63,7 @@ const uint8_t *code_try_allocate_locked(size_t size_bytes, const void *owner) {
 }
 
 void code_free_locked(const uint8_t *code, size_t size_bytes) {
-    if (RAPIDAN_CHECKED) memset(code_writable(code), BREAKPOINT_INSTRUCTION, size_bytes);
+    if (memory_poisons_freed) memset(code_writable(code), BREAKPOINT_INSTRUCTION, size_bytes);
     space_free(&code_memory.code, code, size_bytes);
 }
 

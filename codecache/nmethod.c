@@ -6,6 +6,7 @@
 #include "codecache/inline_cache.h"
 #include "codecache/sweeper.h"
 #include "codecache/table.h"
+#include "support/memory.h"
 
 #include <string.h>
 
@@ -129,7 +130,7 @@ void nmethod_free_locked(NMethod *nmethod) {
     exception_cache_free(nmethod);
     code_free_locked(details->code, details->code_bytes);
     size_t size_bytes = data_bytes(nmethod->oop_count, details->inline_cache_count);
-    if (RAPIDAN_CHECKED) memset(nmethod, 0xdb, size_bytes);
+    if (memory_poisons_freed) memset(nmethod, 0xdb, size_bytes);
     space_free(&code_memory.data, (uint8_t *)nmethod, size_bytes);
     free(details);
 }

@@ -56,6 +56,7 @@ void space_free(Space *space, const uint8_t *block, size_t size_bytes) {
     size_t first = (size_t)(block - space->start) >> space->granule_shift;
     size_t count = granules_for(space, size_bytes);
     set_run(space, first, count, false);
+    space->freed_bytes += count << space->granule_shift;
     space->next_granule = MIN(space->next_granule, first);
     space->used_bytes -= count << space->granule_shift;
 }

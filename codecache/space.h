@@ -12,6 +12,7 @@ typedef struct {
     size_t granule_count;
     size_t next_granule; // Where the next search starts. Freeing moves it back, which keeps the low end full.
     size_t used_bytes;
+    uint64_t freed_bytes; // Ever.
     uint64_t *bits;
 } Space;
 

@@ -52,6 +52,7 @@ CodeCacheUsage code_cache_usage(void) {
         .size_bytes = size_bytes(),
         .used_bytes = code_memory_used_bytes(),
         .peak_used_bytes = MAX(peak_used_bytes, code_memory_used_bytes()),
+        .freed_bytes = code_memory.code.freed_bytes + code_memory.data.freed_bytes,
         .nmethod_count = nmethod_table.count,
         .nmethods_installed = installed_count,
         .nmethods_freed = installed_count - nmethod_table.count,

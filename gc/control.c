@@ -97,7 +97,7 @@ static void collect(Trigger trigger) {
         cycle_run_full();
     } else {
         bool wants_memory = is_awaited || trigger == TRIGGER_IDLE || gc_config.stress || heuristics_memory_is_short();
-        cycle_run_concurrently((CyclePlan){trigger == TRIGGER_LAST_RESORT, wants_memory});
+        cycle_run_concurrently((CyclePlan){trigger == TRIGGER_LAST_RESORT || gc_config.clears_all_soft, wants_memory});
     }
     gc_host_cycle_ended(references_advance_soft_clock());
     Outcome outcome = heuristics_end_cycle(is_full);

@@ -11,6 +11,7 @@ typedef struct {
     bool verify;              // Check the heap at each phase boundary, and poison freed regions.
     bool stress;              // Run cycles back to back, and evacuate every region that can be.
     bool evacuates_all;       // Only the second half of that.
+    bool clears_all_soft;     // In every cycle.
 } GcConfig;
 
 typedef enum { GC_CAUSE_EXPLICIT, GC_CAUSE_METADATA, GC_CAUSE_CODE_CACHE, GC_CAUSE_LAST_RESORT } GcCause;

@@ -1,6 +1,7 @@
 #include "gc/holds.h"
 
 #include "gc/control.h"
+#include "support/jitter.h"
 #include "support/lock.h"
 #include "support/mutator.h"
 
@@ -14,6 +15,7 @@ static bool is_held;
 static uint64_t ended_count;
 
 void holds_pass(HoldPoint point) {
+    jitter();
     LOCKED_SCOPE(&lock);
     last_passed = point;
     if (wanted != point) return;

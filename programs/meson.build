@@ -8,6 +8,7 @@ bundled_programs = files(
   'Dependency.java',
   'LoaderLeak.java',
   'LeakCauses.java',
+  'UnloadingStress.java',
   'HotConstants.java',
   'Philosophers.java',
   'OutOfMemory.java',

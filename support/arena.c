@@ -61,7 +61,7 @@ void arena_free(Arena *arena) {
     *arena = (Arena){0};
     while (chunk) {
         ArenaChunk *next = chunk->next;
-        if (RAPIDAN_CHECKED) {
+        if (memory_poisons_freed) {
             memset(chunk->blocks, POISON, chunk->size_bytes);
             __asm__ volatile("" : : "r"(chunk) : "memory"); // Or the compiler drops stores that precede a free().
         }

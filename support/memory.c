@@ -6,6 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+bool memory_poisons_freed = RAPIDAN_CHECKED;
+
 static void *or_exit(void *block, size_t size_bytes) {
     if (LIKELY(block)) return block;
     (void)fprintf(stderr, "rapidan: out of native memory: the system refused %zu bytes\n", size_bytes);

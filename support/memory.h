@@ -12,3 +12,6 @@ void memory_unreserve(void *start, size_t size_bytes);
 
 #define NEW(Type) ((Type *)memory_allocate(sizeof(Type)))
 #define NEW_ARRAY(Type, count) ((Type *)memory_allocate(sizeof(Type) * (size_t)(count)))
+
+// Whether freed arenas and code are overwritten, so that a late reader fails at once. Set before any thread starts.
+EXTERN bool memory_poisons_freed;

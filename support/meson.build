@@ -2,6 +2,7 @@ support_sources = files(
   'arena.c',
   'check.c',
   'clock.c',
+  'jitter.c',
   'lock.c',
   'machine.c',
   'memory.c',

@@ -19,6 +19,7 @@
 #include "vm/runtime/options.h"
 #include "vm/runtime/safepoint.h"
 #include "vm/runtime/threads.h"
+#include "vm/runtime/unloading_stress.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -40,7 +41,9 @@ static JavaThread *start_machine(void) {
                        .processor_count = options.processor_count,
                        .verify = options.verify_gc,
                        .stress = options.stress_gc,
-                       .evacuates_all = options.evacuate_every_region};
+                       .evacuates_all = options.evacuate_every_region,
+                       .clears_all_soft = options.stress_class_unloading};
+    if (options.stress_class_unloading) unloading_stress_start();
     const char *failure = boot_classes_open(&why_not) ? gc_initialize(&config) : text_chars(&why_not);
     JavaThread *thread = failure ? NULL : thread_attach_bare();
     if (!thread) {
@@ -137,6 +140,7 @@ static void finish(void) {
     gc_shut_down();
     safepoint_for_exit();
     class_statistics_log_totals();
+    if (options.stress_class_unloading) unloading_stress_print_totals();
     if (options.print_code_cache) code_cache_print_usage();
     log_flush();
 }

@@ -4,6 +4,7 @@
 #include "classloading/modules.h"
 #include "gc/gc.h"
 #include "logging/log.h"
+#include "support/jitter.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/loading.h"
 #include "vm/runtime/mirror.h"
@@ -103,6 +104,8 @@ static Class *try_define(JavaThread *thread, Cld *cld, const ClassDefinition *de
 Ref define_class(JavaThread *thread, const ClassDefinition *definition) {
     bool is_weak = definition->is_hidden && !definition->is_strong;
     Cld *cld = is_weak ? cld_begin_hidden_definition(definition->loader) : definition->loader;
+    if (options.stress_class_unloading && !cld->is_permanent) gc_request(GC_CAUSE_METADATA);
+    jitter();
     LoadError error = {0};
     Class *class = NULL;
     for (unsigned attempts = 0; !(class = try_define(thread, cld, definition, &error)) && !has_exception(thread);)

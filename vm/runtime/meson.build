@@ -24,6 +24,7 @@ vm_sources += files(
   'thread.c',
   'threads.c',
   'unloading.c',
+  'unloading_stress.c',
 )
 
 vm_sources += files(

@@ -2,6 +2,7 @@
 
 #include "logging/config.h"
 #include "logging/log.h"
+#include "support/clock.h"
 #include "support/machine.h"
 #include "support/text.h"
 
@@ -14,6 +15,8 @@
 #endif
 
 enum { SMALLEST_HEAP_BYTES = 2 * MB, SMALL_MACHINE_HEAP_BYTES = 128 * MB, SMALLEST_STACK_BYTES = 136 * KB };
+
+enum { STRESS_COMPILE_THRESHOLD = 100 }; // Soon enough that short-lived classes have code when they die.
 
 static size_t share_of_memory(double percentage) {
     double bytes = (double)options.memory_bytes * percentage / 100;
@@ -59,6 +62,11 @@ static bool apply_old_logging_flags(void) {
     return log_configure(option.chars);
 }
 
+static void settle_unloading_stress(void) {
+    options.compile_threshold = MIN(options.compile_threshold, STRESS_COMPILE_THRESHOLD);
+    if (!options.stress_seed) options.stress_seed = 1 + (unsigned)(clock_wall_ns() / NS_PER_US % 999999);
+}
+
 OptionsVerdict options_settle(void) {
     if (!apply_old_logging_flags()) return OPTIONS_MALFORMED;
     if (options.thread_stack_bytes < SMALLEST_STACK_BYTES) {
@@ -74,6 +82,7 @@ OptionsVerdict options_settle(void) {
         log_print_plain("%s", complaint);
         return OPTIONS_IMPOSSIBLE;
     }
+    if (options.stress_class_unloading) settle_unloading_stress();
     if (!options.max_trace_depth) options.max_trace_depth = INT_MAX;
     if (options.log_asynchronously) log_start_async(options.async_log_buffer_bytes);
     return OPTIONS_ACCEPTED;

@@ -40,6 +40,8 @@ typedef struct {
     bool show_null_pointer_details;
     unsigned max_trace_depth;
 
+    bool stress_class_unloading;
+    unsigned stress_seed;
     const char *leak_report, *expect_unloaded; // Either may be NULL.
     bool fail_on_loader_leak;
 

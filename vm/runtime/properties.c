@@ -96,6 +96,7 @@ void properties_add_own(void) {
                  RAPIDAN_CHECKED ? ", checked" : "");
     set_property("jdk.debug", "release");
     if (options.use_compiler) set_property("sun.management.compiler", "rapidan compiler");
+    if (options.stress_class_unloading) set_property("rapidan.stress.seed", "%u", options.stress_seed);
     if (options.max_direct_memory_bytes)
         set_property("sun.nio.MaxDirectMemorySize", "%zu", options.max_direct_memory_bytes);
 }

@@ -4,6 +4,7 @@
 #include "codecache/code_cache.h"
 #include "gc/host.h"
 #include "logging/phases.h"
+#include "support/jitter.h"
 #include "vm/runtime/compiler_host.h"
 #include "vm/runtime/profile.h"
 #include "vm/runtime/safepoint.h"
@@ -53,7 +54,9 @@ static void purge_unlinked(void) {
 
 void gc_host_unload_classes(void) {
     unlink_stale();
+    jitter();
     rendezvous();
+    jitter();
     purge_unlinked();
     if (unloading_has_deferred()) safepoint_cleanup_wanted();
 }

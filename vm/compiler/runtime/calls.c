@@ -1,6 +1,7 @@
 #include "vm/compiler/runtime/calls.h"
 
 #include "codecache/entry_barrier.h"
+#include "support/jitter.h"
 #include "vm/compiler/runtime/frames.h"
 #include "vm/runtime/compiler_host.h"
 #include "vm/runtime/exception.h"
@@ -88,6 +89,7 @@ Method *call_after_entry_checks(JavaThread *thread, Value *registers, NMethod *n
         throw_stack_overflow(thread);
         return NULL;
     }
+    jitter();
     nmethod_heal(nmethod); // If it refuses, the method's entry leads elsewhere.
     if (u32_load(&thread_mutator(thread)->poll)) poll_before_call(thread, registers, method);
     return method;

@@ -3,6 +3,7 @@
 #include "codecache/sweeper.h"
 #include "gc/code_roots.h"
 #include "support/clock.h"
+#include "support/jitter.h"
 #include "vm/compiler/runtime/assumptions.h"
 #include "vm/compiler/runtime/frames.h"
 #include "vm/compiler/runtime/policy.h"
@@ -32,6 +33,7 @@ static void fill(NMethod *nmethod, const CompileTask *task) {
 
 // No safepoint comes between reading the oops and publishing them (hazard 36). Returns NULL, or why not now.
 static const char *install(CompileTask *task) {
+    jitter();
     LOCKED_SCOPE(&hierarchy_lock);
     if (!assumptions_hold_locked(task)) return "an assumption ended meanwhile";
     NMethod *nmethod = nmethod_try_create(&task->draft, task->code.size, task->oops.count);
