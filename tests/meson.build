@@ -1,3 +1,15 @@
+add_test_setup(
+  'strict',
+  is_default: true,
+  env: {
+    # Without these a sanitizer's report would not fail a Criterion test.
+    'ASAN_OPTIONS': 'abort_on_error=1',
+    'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+    # Meson runs the suites side by side. Criterion 2.4.1 leaks timeouts when it runs their tests so too.
+    'CRITERION_JOBS': '1',
+  },
+)
+
 criterion = dependency('criterion', required: get_option('tests'))
 if criterion.found()
   subdir('support')
