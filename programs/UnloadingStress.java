@@ -33,6 +33,7 @@ public class UnloadingStress {
               --rounds N    build so many graphs on each thread (10)
               --threads N   (2)
               --seed N      or 'random' (1)
+              --patience N  seconds for which a class may linger (20)
               --shape S     chain, tree, siblings, cycle, hidden or mixed (mixed)
               --pin P       what holds a class: instance, mirror, array, handle, exception, loader or mixed (mixed)""";
 
@@ -109,8 +110,6 @@ public class UnloadingStress {
 
     static class Round {
         static final int MAX_PARTS = 12, WARM_CALLS = 300;
-        /** A class may outlive its last pin for as long as a compiler is at work on it. */
-        static final long PATIENCE_NS = 20_000_000_000L;
 
         final Random random;
         final List<Part> parts = new ArrayList<>();
@@ -200,7 +199,7 @@ public class UnloadingStress {
             System.gc();
             for (Part part : parts) {
                 while (!alive.get(part.number) && !part.type.refersTo(null)) {
-                    if (System.nanoTime() - start > PATIENCE_NS) fail(part, "lingers, though nothing reaches it");
+                    if (System.nanoTime() - start > patienceNs) fail(part, "lingers, though nothing reaches it");
                     System.gc();
                 }
             }
@@ -228,6 +227,9 @@ public class UnloadingStress {
     static final String TEMPLATE = readTemplate();
     static final Map<String, String> options = new LinkedHashMap<>();
     static final AtomicLong roundsDone = new AtomicLong(), classesDone = new AtomicLong(), mostRounds = new AtomicLong();
+    /** A class may outlive its last pin for as long as a compiler is at work on it. */
+    static long patienceNs;
+
     static final AtomicReference<String> failure = new AtomicReference<>();
 
     static String readTemplate() {
@@ -244,9 +246,10 @@ public class UnloadingStress {
     }
 
     static void parse(String[] args) {
-        for (String option : List.of("rounds=10", "threads=2", "seed=1", "shape=mixed", "pin=mixed", "seconds=0")) {
+        for (String option : List.of("rounds=10", "threads=2", "seed=1", "shape=mixed", "pin=mixed", "patience=20")) {
             options.put(option.split("=")[0], option.split("=")[1]);
         }
+        options.put("seconds", "0");
         for (int i = 0; i < args.length; i++) {
             if (args[i].equals("--help")) {
                 System.out.println(USAGE);
@@ -318,6 +321,7 @@ public class UnloadingStress {
 
     public static void main(String[] args) throws InterruptedException {
         parse(args);
+        patienceNs = number("patience", 0, 1_000_000) * 1_000_000_000;
         List<Thread> workers = new ArrayList<>();
         for (int i = 0; i < number("threads", 1, 10_000); i++) workers.add(startWorker(i));
         boolean onTerminal = System.console() != null;

@@ -1,39 +1,33 @@
 import java.io.File;
+import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
 
-/** Runs each script on a Clojure of its own, and closes it. With the argument "fixed", it does not leak. */
+/** Runs each script on a Rhino of its own, and closes it. With the argument "fixed", it does not leak. */
 public class ScriptHost {
-    static void runScript(String script) {
-        Thread thread = Thread.currentThread();
-        ClassLoader hosts = thread.getContextClassLoader();
-        try (URLClassLoader engine = new URLClassLoader("clojure", clojureJar(), hosts)) {
-            thread.setContextClassLoader(engine);
-            Object loadString = engine.loadClass("clojure.java.api.Clojure")
-                    .getMethod("var", Object.class)
-                    .invoke(null, "clojure.core/load-string");
-            Object result = loadString.getClass().getMethod("invoke", Object.class).invoke(loadString, script);
-            System.out.println(script + " = " + result);
-        } catch (Exception e) {
-            throw new IllegalStateException(e);
-        } finally {
-            thread.setContextClassLoader(hosts);
+    static void runScript(String script, boolean fixed) throws Exception {
+        URL[] jars = {new File("/usr/share/java/js.jar").toURI().toURL()};
+        try (URLClassLoader engine = new URLClassLoader("rhino", jars, ScriptHost.class.getClassLoader())) {
+            Class<?> contexts = engine.loadClass("org.mozilla.javascript.Context");
+            Class<?> scopes = engine.loadClass("org.mozilla.javascript.Scriptable");
+            Object context = contexts.getMethod("enter").invoke(null);
+            try {
+                Object scope = contexts.getMethod("initStandardObjects").invoke(context);
+                Object result = contexts
+                        .getMethod("evaluateString", scopes, String.class, String.class, int.class, Object.class)
+                        .invoke(context, scope, script, "script", 1, null);
+                System.out.println(script + " = " + result);
+                contexts.getMethod("exit").invoke(null);
+            } catch (InvocationTargetException e) {
+                System.out.println(script + " failed: " + e.getCause().getMessage());
+                if (fixed) contexts.getMethod("exit").invoke(null);
+            }
         }
     }
 
-    static URL[] clojureJar() throws Exception {
-        return new URL[] {new File("/usr/share/java/clojure.jar").toURI().toURL()};
-    }
-
-    public static void main(String[] args) throws InterruptedException {
-        for (String script : new String[] {"(mapv inc [1 2 3])", "(frequencies [:a :b :a])"}) {
-            if (args.length == 0) {
-                runScript(script);
-            } else {
-                Thread worker = new Thread(() -> runScript(script));
-                worker.start();
-                worker.join();
-            }
+    public static void main(String[] args) throws Exception {
+        for (String script : new String[] {"6 * 7", "missing()", "[1, 2].join('+')", "null.x"}) {
+            runScript(script, args.length > 0);
         }
     }
 }

@@ -104,7 +104,7 @@ def test_a_signal_reports_on_a_running_program(build, here, scenario, held, kind
     first = reports_in(here / "out.json")[0]
     (leak,) = first["leaks"]
     assert (first["occasion"], leak["held"]) == ("signal", held)
-    assert cut_of(leak["paths"][0])[0] == kind and cut_of(leak["paths"][0])[1].startswith(via)
+    assert any(step["kind"] == kind and step["via"].startswith(via) for step in leak["paths"][0]["steps"])
 
 
 def test_names_stay_text(report, rapidan):
@@ -148,7 +148,7 @@ def test_each_well_known_cause_gets_its_advice(rapidan, here):
 def test_the_walk_through_of_the_manual(rapidan, run, jdk, top):
     run(jdk / "bin/javac", "-d", "host", top / "docs/examples/ScriptHost.java")
     leaking = rapidan("-XX:+FailOnLoaderLeak", "-cp", "host", "ScriptHost", code=3)
-    assert "ThreadLocalMap$Entry.value -> clojure.lang.Var$Frame" in leaking.stderr
+    assert '2 x java.net.URLClassLoader such as "rhino"' in leaking.stderr and "A ThreadLocal's value" in leaking.stderr
     assert rapidan("-XX:+FailOnLoaderLeak", "-cp", "host", "ScriptHost", "fixed").stdout == leaking.stdout
 
 
