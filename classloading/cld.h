@@ -16,6 +16,7 @@ struct Cld {
     uint8_t kind;              // A CldKind.
     bool is_permanent;         // The boot, platform and system loaders'.
     uint32_t dependency_count; // Under the lock. It fills what would be padding.
+    uint32_t number;           // From 1, in the order of creation.
     Slot *loader;              // In the handles; NULL for the boot loader and its hidden classes.
     Cld *loader_cld;           // Whose dictionary and packages it uses: itself, unless it is a weak hidden class's.
     Cld *parent;               // Of the loader's parent; the boot CLD at the top, whose own is NULL.

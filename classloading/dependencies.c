@@ -7,6 +7,7 @@
 // Invariant: recording allocates nothing in the Java heap, cannot fail and reaches no safepoint.
 #include "classloading/cld_graph.h"
 #include "logging/log.h"
+#include "logging/recorder.h"
 #include "support/jitter.h"
 
 // A loader holds its parent in a field, and a weak hidden class's CLD holds its loader in a handle.
@@ -42,6 +43,7 @@ void cld_record_dependency(Cld *from, const Class *target) {
     jitter();
     DependencyOutcome outcome = record(from, target);
     word_add_acq_rel(&class_counters.dependencies[outcome], 1);
-    if (outcome == DEPENDENCY_RECORDED && log_is_enabled(LEVEL_TRACE, TAGS_CLASS_LOADER_DATA))
-        log_dependency(from, target->cld);
+    if (outcome != DEPENDENCY_RECORDED) return;
+    RECORD(RECORD_LOADER_DEPENDENCY, .texts = {target->name->text}, .values = {from->number, target->cld->number});
+    if (log_is_enabled(LEVEL_TRACE, TAGS_CLASS_LOADER_DATA)) log_dependency(from, target->cld);
 }

@@ -1,5 +1,7 @@
 #include "codecache/entry_barrier.h"
 
+#include "logging/recorder.h"
+
 enum {
     CACHE_LINE_BYTES = 64,
     FIRST_EPOCH = -8, // Near the limit, so that every test with a few cycles sees the epoch wrap.
@@ -21,6 +23,13 @@ void entry_barrier_arm(void) {
 bool nmethod_heal(NMethod *nmethod) {
     uint32_t guard = u32_load_acquire(&nmethod->guard), epoch = entry_epoch();
     return guard == epoch || nmethod_heal_with(nmethod, guard, epoch, code_root_healer_for_phase());
+}
+
+bool nmethod_heal_early(NMethod *nmethod, const char *occasion) {
+    if (u32_load_acquire(&nmethod->guard) == entry_epoch()) return true;
+    bool may_run = nmethod_heal(nmethod);
+    if (may_run) RECORD(RECORD_NMETHOD_HEALED, .texts = {occasion}, .values = {nmethod->details->compile_id});
+    return may_run;
 }
 
 void nmethod_heal_dying(NMethod *nmethod) {

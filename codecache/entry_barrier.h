@@ -18,6 +18,8 @@ void entry_barrier_arm(void);
 // The general way, for any thread in any phase. True if the nmethod may run. If not, it is invalid, and its live oops
 // are healed all the same, for the frames that are in it.
 bool nmethod_heal(NMethod *nmethod);
+// The same, for a thread that needs the nmethod before unloading has come to it. A recording names the occasion.
+bool nmethod_heal_early(NMethod *nmethod, const char *occasion);
 
 void nmethod_heal_dying(NMethod *nmethod);
 

@@ -8,6 +8,7 @@
 #include "codecache/sweeper.h"
 #include "codecache/table.h"
 #include "logging/log.h"
+#include "logging/recorder.h"
 
 enum {
     BATCH_SIZE = 64,
@@ -35,6 +36,7 @@ void code_cache_arm(void) {
     LOCKED_SCOPE(&code_cache_lock);
     nmethod_table.is_unloading = true;
     entry_barrier_arm();
+    RECORD(RECORD_NMETHODS_ARMED, .values = {(int64_t)nmethod_table.count});
     sweeper_arm_locked();
 }
 
@@ -48,13 +50,18 @@ static void clean_caches(NMethod *const *nmethods, size_t count) {
 
 static void unlink_batches(unsigned worker_index, void *context) {
     Unlinking *unlinking = context;
+    int64_t start_ns = recorder_is_on() ? clock_now_ns() : 0;
+    size_t visited_count = 0;
     for (size_t first; (first = word_add_acq_rel(&unlinking->next, BATCH_SIZE)) < unlinking->count;) {
         NMethod *const *batch = &nmethod_table.entries[first];
         size_t count = MIN(BATCH_SIZE, unlinking->count - first);
         for (size_t i = 0; i < count; i++) __builtin_prefetch(batch[i], 1);
         heal_batch(batch, count);
         if (unlinking->classes_died) clean_caches(batch, count);
+        visited_count += count;
     }
+    RECORD(RECORD_NMETHODS_HEALED, .texts = {heal_batch == heal_batch_direct ? "direct" : "general"},
+           .values = {(int64_t)visited_count}, .start_ns = start_ns);
 }
 
 void code_cache_unlink(bool classes_died) {

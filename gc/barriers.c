@@ -3,10 +3,17 @@
 #include "gc/machine_barriers.h"
 #include "gc/snapshot.h"
 #include "gc/tracing.h"
+#include "gc/watch.h"
 
 READ_MOSTLY AtomicByte gc_barriers;
 
-uintptr_t gc_load_slow(Slot *slot, uintptr_t address) { return evacuate_and_heal(slot, address); }
+// It is evacuate_and_heal(), but for a recording that shows objects, which must know who healed the slot.
+ALWAYS_INLINE uintptr_t load_barrier(Slot *slot, uintptr_t address) {
+    if (LIKELY(!in_collection_set(address))) return address;
+    return watch_is_on() ? watch_evacuate_and_heal(slot, address) : evacuate_and_heal(slot, address);
+}
+
+uintptr_t gc_load_slow(Slot *slot, uintptr_t address) { return load_barrier(slot, address); }
 
 void gc_log_overwritten(Slot *slot) { snapshot_keep_alive(slot_read(slot)); }
 
@@ -19,7 +26,7 @@ uintptr_t gc_load_weak_address(Slot *slot, WeakMode mode) {
     if (barriers & BARRIER_WEAK && !is_live(address, is_phantom ? STRENGTH_FINAL : STRENGTH_STRONG)) return 0;
     bool escapes = mode == WEAK_KEEP_ALIVE || mode == WEAK_PHANTOM_KEEP_ALIVE;
     if (barriers & BARRIER_MARKING && escapes) snapshot_keep_alive(address);
-    return barriers & BARRIER_FORWARDING ? evacuate_and_heal(slot, address) : address;
+    return barriers & BARRIER_FORWARDING ? load_barrier(slot, address) : address;
 }
 
 Ref gc_load_weak(Slot *slot, WeakMode mode) { return ref_from_address(gc_load_weak_address(slot, mode)); }
@@ -27,7 +34,7 @@ Ref gc_load_weak(Slot *slot, WeakMode mode) { return ref_from_address(gc_load_we
 uintptr_t gc_compare_and_exchange_address(Slot *slot, uintptr_t expected, uintptr_t desired) {
     uint8_t barriers = byte_load(&gc_barriers);
     // Once healed, a slot never holds an old copy again, so the comparison is between like and like (hazard 8).
-    if (barriers & BARRIER_FORWARDING) evacuate_and_heal(slot, slot_read(slot));
+    if (barriers & BARRIER_FORWARDING) load_barrier(slot, slot_read(slot));
     uintptr_t found = slot_cas(slot, expected, desired);
     if (found != expected) return found;
     if (barriers & BARRIER_MARKING) snapshot_keep_alive(found);
@@ -63,7 +70,7 @@ copy_whole_slots(volatile uint32_t *to, const volatile uint32_t *from, size_t co
 }
 
 static void log_slot(Slot *slot, void *context) { gc_log_overwritten(slot); }
-static void heal_slot(Slot *slot, void *context) { evacuate_and_heal(slot, slot_read(slot)); }
+static void heal_slot(Slot *slot, void *context) { load_barrier(slot, slot_read(slot)); }
 
 void gc_copy_slots(Slot *to, Slot *from, size_t count) {
     uint8_t barriers = byte_load(&gc_barriers);

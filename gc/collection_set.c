@@ -1,6 +1,7 @@
 #include "gc/collection_set.h"
 
 #include "gc/updating.h"
+#include "gc/watch.h"
 #include "gc/workers.h"
 #include "logging/log.h"
 
@@ -100,6 +101,7 @@ static void clear_stays_bit(uintptr_t object, void *context) {
 }
 
 void collection_set_free(void) {
+    WATCH(watch_forget_originals());
     RegionList emptied = {0};
     for (size_t i = 0; i < chosen.count; i++) {
         Region *region = chosen.items[i];

@@ -2,6 +2,7 @@
 
 #include "gc/area_chunks.h"
 #include "gc/host.h"
+#include "gc/watch.h"
 #include "gc/workers.h"
 
 #include <string.h>
@@ -125,6 +126,7 @@ static void adjust_roots(void) {
     VECTOR_FREE(&plan.changes);
     areas_each_live_slot(adjust_slot);
     weak_handles_each(adjust_slot, NULL);
+    WATCH(watch_relocate(new_address));
 }
 
 static void move_object(uintptr_t object, void *context) {

@@ -10,6 +10,7 @@
 #include "gc/stalls.h"
 #include "gc/workers.h"
 #include "logging/log.h"
+#include "logging/recorder.h"
 #include "support/clock.h"
 #include "support/lock.h"
 
@@ -31,6 +32,7 @@ Ticket control_request(Trigger trigger) {
 }
 
 bool control_await_memory(Ticket *ticket) {
+    RECORDED_WORK("Waiting for memory");
     BLOCKED_SCOPE_IF_RUNNING();
     LOCKED_SCOPE(&lock);
     while (is_running && ticket->freeing_count == freeing_count) condition_wait(&progressed, &lock);
@@ -39,6 +41,7 @@ bool control_await_memory(Ticket *ticket) {
 }
 
 void control_await(Ticket ticket) {
+    RECORDED_WORK("Waiting for a cycle");
     BLOCKED_SCOPE_IF_RUNNING();
     LOCKED_SCOPE(&lock);
     while (is_running && finished_count < ticket.collection) condition_wait(&progressed, &lock);

@@ -13,6 +13,7 @@
 #include "gc/reporting.h"
 #include "gc/snapshot.h"
 #include "gc/verifier.h"
+#include "gc/watch.h"
 
 enum { FINAL_MARK_BUDGET_TASKS = 512 };
 
@@ -55,6 +56,7 @@ static void mark(void) {
 }
 
 static void end_marking(void) {
+    WATCH(watch_marking_ended());
     gc_epochs.marked = gc_epochs.marking;
     verify(VERIFY_MARKED, "at Final Mark");
     gc_epochs.current++;

@@ -2,6 +2,7 @@
 #include "gc/heap.h"
 #include "gc/holds.h"
 #include "gc/tracing.h"
+#include "gc/watch.h"
 
 #include <string.h>
 
@@ -68,7 +69,10 @@ uintptr_t evacuate_slow(uintptr_t object) {
     *(uintptr_t *)copy = header.bits;
     copy_body(copy, object, size_bytes);
     // The program never holds a from-space object, so only another's decision can have changed the header.
-    if (header_try_replace(object, header, header_forwarding_to(copy))) return copy;
+    if (header_try_replace(object, header, header_forwarding_to(copy))) {
+        WATCH(watch_copied(object, copy));
+        return copy;
+    }
     if (buffer.epoch == gc_epochs.current && buffer.top == copy + size_bytes) buffer.top = copy;
     return forwarding_resolve(object);
 }

@@ -45,6 +45,8 @@ void gc_collect(GcCause cause);
 GcUsage gc_usage(void);
 GcCycle gc_last_cycle(void);                   // The last that has ended; all zeroes if none has.
 void gc_wait_for_cycle_after(uint64_t number); // Blocks.
+// Records the heap's use and a map of its regions: what recorder_start() takes. Any thread may call it.
+void gc_record_sample(int64_t number);
 
 // Keeps an object where it is until the matching unpin.
 void gc_pin(Ref object);

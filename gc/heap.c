@@ -180,6 +180,11 @@ RegionList heap_select(bool (*test)(Region *region)) {
     return selected;
 }
 
+void heap_each_region(void (*visit)(const Region *region, void *context), void *context) {
+    LOCKED_SCOPE(&lock);
+    for (size_t index = bounds.first; index < bounds.used_end; index++) visit(&gc_regions[index], context);
+}
+
 static uint32_t uptime_seconds(void) { return (uint32_t)(clock_uptime_ns() / NS_PER_SECOND); }
 
 static void poison_if_verifying(const Region *region) {

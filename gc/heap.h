@@ -34,6 +34,8 @@ void heap_publish_run(Region *first, size_t size_bytes);
 typedef VECTOR(Region *) RegionList;
 // The regions with objects in them that pass the test, in address order. The test runs under the heap's lock.
 RegionList heap_select(bool (*test)(Region *region));
+// Each region that has ever been handed out, likewise.
+void heap_each_region(void (*visit)(const Region *region, void *context), void *context);
 void heap_free(const RegionList *regions);
 
 // What a compaction has left in one region.

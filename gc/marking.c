@@ -4,6 +4,7 @@
 #include "gc/mark_pool.h"
 #include "gc/references.h"
 #include "gc/tracing.h"
+#include "gc/watch.h"
 #include "gc/workers.h"
 
 #include <string.h>
@@ -156,6 +157,14 @@ static void run_batch(Marker *marker) {
     while (entered != left) push(marker, queue[--entered % PREFETCH_DEPTH]);
 }
 
+// Slowly, so that a recording sees each object change its colour.
+NOINLINE static void run_one_watched(Marker *marker) {
+    MarkTask task = marker->stack[--marker->depth];
+    run_task(marker, task);
+    marker->spent++;
+    watch_scanned(task_kind(task) == TASK_OBJECT ? task_address(task) : 0);
+}
+
 static bool try_work(size_t budget, bool may_wait) {
     Marker marker;
     marker.depth = mark_pool_begin_work(marker.stack, STACK_TASKS / 4, may_wait);
@@ -163,7 +172,7 @@ static bool try_work(size_t budget, bool may_wait) {
     marker.spent = marker.unreported_bytes = 0;
     memset(marker.live_cache, 0, sizeof marker.live_cache);
     while (marker.depth && marker.spent < budget) {
-        run_batch(&marker);
+        watch_is_on() ? run_one_watched(&marker) : run_batch(&marker);
         word_add_acq_rel(&live_bytes, (intptr_t)marker.unreported_bytes);
         marker.unreported_bytes = 0;
         if (mark_pool_is_wanted()) share_half(&marker);

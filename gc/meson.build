@@ -18,6 +18,7 @@ gc_sources = files(
   'object.c',
   'pacing.c',
   'postmortem.c',
+  'recording.c',
   'references.c',
   'reporting.c',
   'snapshot.c',
@@ -25,6 +26,7 @@ gc_sources = files(
   'thread.c',
   'updating.c',
   'verifier.c',
+  'watch.c',
   'workers.c',
 )
 gc_library = static_library('gc', gc_sources, c_args: '-DGC_INTERNAL', dependencies: base, implicit_include_directories: false)

@@ -2,6 +2,7 @@
 
 #include "gc/marking.h"
 #include "gc/workers.h"
+#include "logging/recorder.h"
 
 enum { SLICE_TASKS = 4096, MAX_SLICES_PER_BUFFER = 4 };
 
@@ -44,6 +45,7 @@ void pacing_help_if_behind(GcThread *self) {
         if (pace == PACE_IDLE) return;
         double used = 1 - (double)heap_available_bytes() / (double)word_load(&room_bytes);
         if (used <= part_allowed_by_now(pace)) return;
+        RECORDED_WORK("Helping the collector");
         if (!(pace == PACE_MARKING ? marking_try_slice(SLICE_TASKS) : region_job_try_help())) return;
         mutator_poll(&self->mutator);
     }

@@ -1,6 +1,7 @@
 #include "gc/reporting.h"
 
 #include "gc/host.h"
+#include "gc/recording.h"
 #include "gc/workers.h"
 #include "logging/events.h"
 #include "logging/log.h"
@@ -27,6 +28,7 @@ Step report_step_start(Phase phase, const char *name, bool shows_sizes) {
 void report_step_end(const Step *step) {
     phase_timer_stop(&step->timer);
     pointer_store(&current_step, NULL);
+    recording_end_step(step->timer.phase);
     if (!log_is_enabled(LEVEL_INFO, TAGS_GC)) return;
     double duration_ms = (double)(clock_now_ns() - step->start_ns) / NS_PER_MS;
     if (!step->shows_sizes) {
@@ -85,11 +87,13 @@ static GcCycle last_cycle;
 
 void report_cycle_start(const char *cause) {
     current_cycle = (GcCycle){word_load(&cycle_count) + 1, cause, clock_uptime_ns(), .before = heap_usage()};
+    recording_begin_cycle(current_cycle.number - 1, cause);
 }
 
 void report_cycle_end(bool was_full) {
     current_cycle.end_ns = clock_uptime_ns();
     current_cycle.after = heap_usage();
+    RECORD(RECORD_CYCLE_END);
     phases_end_cycle();
     word_add_acq_rel(&cycle_total_ns, current_cycle.end_ns - current_cycle.start_ns);
     word_add_acq_rel(&full_count, was_full);

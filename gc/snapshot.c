@@ -2,25 +2,26 @@
 
 #include "gc/machine_barriers.h"
 #include "gc/mark_pool.h"
+#include "gc/watch.h"
 #include "support/memory.h"
-
-enum { BUFFER_ENTRIES = 256 };
 
 void snapshot_flush(GcThread *thread) {
     if (!thread->marking_bottom) return;
-    MarkTask tasks[BUFFER_ENTRIES];
+    WATCH(watch_buffer_filled(thread));
+    MarkTask tasks[SNAPSHOT_BUFFER_ENTRIES];
     size_t count = 0;
-    for (; thread->marking_top < thread->marking_bottom + BUFFER_ENTRIES; thread->marking_top++) {
+    for (; thread->marking_top < thread->marking_bottom + SNAPSHOT_BUFFER_ENTRIES; thread->marking_top++) {
         uintptr_t object = address_expand(*thread->marking_top);
         if (object && marks_try_set(object, STRENGTH_STRONG)) tasks[count++] = task_for_object(object, STRENGTH_STRONG);
     }
+    WATCH(watch_buffer_drained(thread));
     mark_pool_add(tasks, count);
 }
 
 void gc_log_slow(GcThread *thread, uint32_t overwritten) {
     snapshot_flush(thread);
-    if (!thread->marking_bottom) thread->marking_bottom = NEW_ARRAY(uint32_t, BUFFER_ENTRIES);
-    thread->marking_top = thread->marking_bottom + BUFFER_ENTRIES;
+    if (!thread->marking_bottom) thread->marking_bottom = NEW_ARRAY(uint32_t, SNAPSHOT_BUFFER_ENTRIES);
+    thread->marking_top = thread->marking_bottom + SNAPSHOT_BUFFER_ENTRIES;
     *--thread->marking_top = overwritten;
 }
 

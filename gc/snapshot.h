@@ -6,6 +6,8 @@
 
 #include "gc/thread.h"
 
+enum { SNAPSHOT_BUFFER_ENTRIES = 256 };
+
 // Only while marking. The address may be null; any thread may call it.
 void snapshot_keep_alive(uintptr_t address);
 // The same, into the buffer of a thread that is the caller or is stopped.

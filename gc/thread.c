@@ -7,6 +7,7 @@
 #include "gc/host.h"
 #include "gc/snapshot.h"
 #include "gc/stalls.h"
+#include "logging/recorder.h"
 #include "support/host.h"
 
 #include <stdlib.h>
@@ -33,6 +34,7 @@ static void ignore_area(RootVisitor *self, HandleArea *area) {}
 void gc_thread_process_roots(GcThread *thread) {
     thread->barriers = byte_load(&gc_barriers);
     if (thread->epoch == gc_epochs.current) return;
+    RECORDED_WORK("Processing a stack");
     thread->epoch = gc_epochs.current;
     allocation_retire_buffer(thread); // Its region belongs to the last epoch (hazard 3).
     thread->next_buffer_bytes /= 4;

@@ -1,5 +1,6 @@
 #include "gc/workers.h"
 
+#include "logging/recorder.h"
 #include "support/lock.h"
 #include "support/machine.h"
 
@@ -52,6 +53,11 @@ bool workers_try_start_thread(const char *name, void *(*run)(void *argument), vo
     return true;
 }
 
+static void run_posted_task(unsigned index) {
+    RECORDED_WORK("Sharing the phase");
+    posted.task(index, posted.context);
+}
+
 static void *run_worker(void *argument) {
     unsigned index = (unsigned)(uintptr_t)argument;
     uint64_t bit = (uint64_t)1 << index;
@@ -60,7 +66,7 @@ static void *run_worker(void *argument) {
         while (!(posted.unstarted & bit)) condition_wait(&task_posted, &lock);
         posted.unstarted &= ~bit;
         lock_release(&lock);
-        posted.task(index, posted.context);
+        run_posted_task(index);
         lock_acquire(&lock);
         if (!--posted.unfinished_count) condition_signal(&task_finished);
     }

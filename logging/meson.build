@@ -9,6 +9,11 @@ logging_sources = files(
   'log.c',
   'outputs.c',
   'phases.c',
+  'recording/kinds.c',
+  'recording/recorder.c',
+  'recording/stream.c',
+  'recording/trace.c',
   'selection.c',
 )
-logging_library = static_library('logging', logging_sources, dependencies: base, implicit_include_directories: false)
+subdir('page')
+logging_library = static_library('logging', logging_sources, page_source, dependencies: base, implicit_include_directories: false)

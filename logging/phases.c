@@ -2,6 +2,7 @@
 
 #include "logging/histogram.h"
 #include "logging/log.h"
+#include "logging/recorder.h"
 #include "support/clock.h"
 #include "support/lock.h"
 
@@ -11,9 +12,9 @@ enum { NAME_WIDTH = 30, INDENT_WIDTH = 2 };
 
 static const struct {
     int depth;
-    const char *name;
+    const char *name, *identifier;
 } ROWS[] = {
-#define X(identifier, depth, name) {depth, name},
+#define X(identifier, depth, name) {depth, name, #identifier},
     EACH_PHASE(X)
 #undef X
 };
@@ -27,7 +28,12 @@ static int indent_of(Phase phase) { return ROWS[phase].depth * INDENT_WIDTH; }
 static double microseconds(double nanoseconds) { return nanoseconds / NS_PER_US; }
 
 PhaseTimer phase_timer_start(Phase phase) { return (PhaseTimer){phase, clock_now_ns()}; }
-void phase_timer_stop(const PhaseTimer *timer) { cycle_ns[timer->phase] += clock_now_ns() - timer->start_ns; }
+
+void phase_timer_stop(const PhaseTimer *timer) {
+    cycle_ns[timer->phase] += clock_now_ns() - timer->start_ns;
+    RECORD(RECORD_PHASE, .name = ROWS[timer->phase].name, .texts = {ROWS[timer->phase].identifier},
+           .start_ns = timer->start_ns);
+}
 
 void phases_end_cycle(void) {
     LOCKED_SCOPE(&overall_lock);

@@ -6,6 +6,7 @@
 #include "codecache/nmethod.h"
 #include "gc/postmortem.h"
 #include "logging/events.h"
+#include "logging/recorder.h"
 #include "support/clock.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/stack_walk.h"
@@ -158,9 +159,12 @@ static void report_options(const Crash *crash) {
     for (size_t i = 0; i < options.vm_arguments.count; i++) say("Option: %s", options.vm_arguments.items[i]);
 }
 
+// Unlike the rest of the report, this allocates, so it comes last.
+static void save_recording(const Crash *crash) { recorder_finish("crash"); }
+
 static void (*const SECTIONS[])(const Crash *) = {
     report_signal,    report_registers, report_native_stack, report_java_stack,
-    report_collector, report_events,    report_options,
+    report_collector, report_events,    report_options,      save_recording,
 };
 
 static void open_report_file(void) {

@@ -1,4 +1,5 @@
 vm_sources += files(
+  'api_recording.c',
   'api_unloading.c',
   'crash.c',
   'invocation.c',

@@ -1,4 +1,5 @@
 // The natives of java.lang.Thread, and parking.
+#include "logging/recorder.h"
 #include "vm/jdk/builtins.h"
 #include "vm/jdk/results.h"
 #include "vm/jdk/thread_snapshot.h"
@@ -48,6 +49,7 @@ EXPORT void JVM_SetNativeThreadName(JNIEnv *env, jobject object, jstring name) {
     if (!ref_same(from_jni(object), thread_object(thread)) || thread->os_id == getpid()) return;
     SCOPED_TEXT(text);
     string_print(&text, from_jni(name));
+    recorder_name_thread(text_chars(&text), true);
     prctl(PR_SET_NAME, text_chars(&text));
 }
 

@@ -5,6 +5,7 @@
 #include "codecache/code_cache.h"
 #include "gc/gc.h"
 #include "logging/config.h"
+#include "logging/recorder.h"
 #include "vm/runtime/boot_classes.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/compiler_host.h"
@@ -33,6 +34,15 @@ static void report_failure(const char *why) {
     fflush(stdout);
 }
 
+static bool start_recorder(Text *why_not) {
+    if (!options.recording) return true;
+    const char *command = options_property("sun.java.command");
+    if (!recorder_start(options.recording, command ? command : "An embedded VM", gc_record_sample, why_not))
+        return false;
+    recorder_name_thread("main", true);
+    return true;
+}
+
 static JavaThread *start_machine(void) {
     SCOPED_TEXT(why_not);
     GcConfig config = {.max_bytes = options.max_heap_bytes,
@@ -45,6 +55,7 @@ static JavaThread *start_machine(void) {
                        .clears_all_soft = options.stress_class_unloading};
     if (options.stress_class_unloading) unloading_stress_start();
     const char *failure = boot_classes_open(&why_not) ? gc_initialize(&config) : text_chars(&why_not);
+    if (!failure && !start_recorder(&why_not)) failure = text_chars(&why_not);
     JavaThread *thread = failure ? NULL : thread_attach_bare();
     if (!thread) {
         report_failure(failure ? failure : "Could not reserve the stack of the main thread");
@@ -142,6 +153,7 @@ static void finish(void) {
     class_statistics_log_totals();
     if (options.stress_class_unloading) unloading_stress_print_totals();
     if (options.print_code_cache) code_cache_print_usage();
+    recorder_finish("exit");
     log_flush();
 }
 

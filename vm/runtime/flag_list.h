@@ -30,6 +30,7 @@
     X(ExitOnOutOfMemoryError, exit_on_out_of_memory, false, 0, 1, "exit with 3 at the first OutOfMemoryError") \
     X(StressClassUnloading, stress_class_unloading, false, 0, 1, "unload as early and as often as is legal") \
     X(StressSeed, stress_seed, 0, 1, INT_MAX, "the seed of its delays; by default, a new one each run") \
+    X(Record, recording, NULL, 0, 0, "record the collector in this file (.html: a page; .json: for Perfetto)") \
     X(LeakReport, leak_report, NULL, 0, 0, "say why loaders are alive, in this file (.json: as JSON; -: stderr)") \
     X(ExpectUnloaded, expect_unloaded, NULL, 0, 0, "loaders whose name or class matches this glob should be gone") \
     X(FailOnLoaderLeak, fail_on_loader_leak, false, 0, 1, "exit with 3, not 0, if a loader that should be gone is held") \

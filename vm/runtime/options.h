@@ -44,6 +44,7 @@ typedef struct {
     unsigned stress_seed;
     const char *leak_report, *expect_unloaded; // Either may be NULL.
     bool fail_on_loader_leak;
+    const char *recording; // NULL if there is none.
 
     bool use_compiler;           // Off by -Xint.
     bool background_compilation; // Off by -Xbatch and -Xcomp: a thread waits for the code it asks for.

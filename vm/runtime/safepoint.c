@@ -2,6 +2,7 @@
 
 #include "logging/events.h"
 #include "logging/log.h"
+#include "logging/recorder.h"
 #include "support/check.h"
 #include "support/clock.h"
 #include "support/lock.h"
@@ -34,6 +35,9 @@ static void log_stop(const char *name, Stop stop) {
     int64_t end_ns = clock_now_ns();
     int64_t previous_ns = (int64_t)word_exchange_acq_rel(&last_end_ns, (uintptr_t)end_ns);
     event_note("safepoint", name);
+    RECORD(RECORD_SAFEPOINT, .name = name,
+           .values = {stop.reached_ns - stop.requested_ns, stop.cleaned_ns - stop.reached_ns},
+           .start_ns = stop.requested_ns);
     LOG_INFO(TAGS_SAFEPOINT,
              "Safepoint \"%s\", Time since last: %ld ns, Reaching safepoint: %ld ns, Cleanup: %ld ns, "
              "At safepoint: %ld ns, Total: %ld ns",

@@ -2,6 +2,7 @@
 
 #include "gc/handles.h"
 #include "logging/log.h"
+#include "logging/recorder.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/known.h"
@@ -66,6 +67,7 @@ static void name_os_thread(Ref object) {
     SCOPED_TEXT(name);
     string_print(&name, get_ref(object, known.Thread_name));
     LOG_INFO(TAGS_OS_THREAD, "Thread \"%s\" started (tid: %d).", text_chars(&name), current_thread()->os_id);
+    recorder_name_thread(text_chars(&name), true);
     if (name.length >= OS_NAME_BYTES) name.chars[OS_NAME_BYTES - 1] = 0;
     pthread_setname_np(pthread_self(), text_chars(&name));
 }
@@ -151,6 +153,7 @@ static void become(JavaThread *thread, const char *name, Handle group, bool is_d
         return;
     }
     FIELD(uint8_t, deref(object), known.Thread_daemon) = is_daemon;
+    recorder_name_thread(name ? name : "attached thread", true);
     thread_set_status(thread, THREAD_RUNNABLE);
     enlist(thread, deref(object), is_daemon);
 }
@@ -211,6 +214,7 @@ void thread_end(JavaThread *thread) {
         monitor_notify(thread, (Handle){&thread->object}, true);
         LOG_INFO(TAGS_OS_THREAD, "Thread finished (tid: %d).", thread->os_id);
     }
+    recorder_end_thread();
     monitors_exit_all(thread);
     thread_detach_bare(thread);
 }

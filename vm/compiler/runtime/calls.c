@@ -26,7 +26,7 @@ Value compiled_call(JavaThread *thread, Method *method, const Value *arguments) 
 
 bool compiled_try_osr(JavaThread *thread, Frame *frame, int bci, Value *result) {
     NMethod *nmethod = nmethod_find_osr(frame->method, bci);
-    if (!nmethod || !stacks_have_room(thread) || !nmethod_heal(nmethod)) return false;
+    if (!nmethod || !stacks_have_room(thread) || !nmethod_heal_early(nmethod, "entry")) return false;
     Value arguments[] = {{.bits = (uintptr_t)frame->locals}, {.as_root = frame->lock}};
     frame->flags |= FRAME_REPLACED;
     frame_push_run(thread);
@@ -90,7 +90,7 @@ Method *call_after_entry_checks(JavaThread *thread, Value *registers, NMethod *n
         return NULL;
     }
     jitter();
-    nmethod_heal(nmethod); // If it refuses, the method's entry leads elsewhere.
+    nmethod_heal_early(nmethod, "entry"); // If it refuses, the method's entry leads elsewhere.
     if (u32_load(&thread_mutator(thread)->poll)) poll_before_call(thread, registers, method);
     return method;
 }

@@ -58,7 +58,7 @@ void compiled_frames_visit_roots(JavaThread *thread, Frame *run, RootVisitor *vi
     NMethod *nmethod = NULL;
     for (uintptr_t *sp = run->anchor; sp && (nmethod = frame_nmethod(sp)); sp = frame_caller(sp, nmethod)) {
         sweeper_note_frame(nmethod);
-        if (!nmethod_heal(nmethod) || options.stress_deoptimization) frame_patch(sp);
+        if (!nmethod_heal_early(nmethod, "stack") || options.stress_deoptimization) frame_patch(sp);
         visit_frame(thread, sp, nmethod, visitor);
     }
 }

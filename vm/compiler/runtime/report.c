@@ -2,6 +2,7 @@
 
 #include "logging/events.h"
 #include "logging/log.h"
+#include "logging/recorder.h"
 #include "support/clock.h"
 #include "vm/compiler/runtime/traps.h"
 #include "vm/runtime/options.h"
@@ -60,6 +61,8 @@ void report_installed(const NMethod *nmethod) {
     SCOPED_TEXT(name);
     print_name(&name, nmethod->details->method, nmethod->details->osr_bci);
     event_note("compiled", text_chars(&name));
+    RECORD(RECORD_NMETHOD_COMPILED, .texts = {text_chars(&name)},
+           .values = {nmethod->details->compile_id, nmethod->details->code_bytes, nmethod->oop_count});
     if (options.write_perf_map) report_code(nmethod->details->code, nmethod->details->code_bytes, text_chars(&name));
 }
 
@@ -67,9 +70,13 @@ void report_invalidated(const NMethod *nmethod, const char *reason) {
     const NMethodDetails *details = nmethod->details;
     print_compilation(details->compile_id, details->method, details->osr_bci, "   made not entrant", "");
     log_nmethod(nmethod, "invalidated", reason);
+    RECORD(RECORD_NMETHOD_INVALIDATED, .texts = {reason}, .values = {details->compile_id});
 }
 
-void report_freed(const NMethod *nmethod) { log_nmethod(nmethod, "freed", ""); }
+void report_freed(const NMethod *nmethod) {
+    log_nmethod(nmethod, "freed", "");
+    RECORD(RECORD_NMETHOD_FREED, .values = {nmethod->details->compile_id});
+}
 
 void report_deoptimization(const NMethod *nmethod, const Site *site) {
     event_note("deoptimized", nmethod->details->method->name->text);

@@ -1,0 +1,40 @@
+// Following a few named objects for a recording: their colours, their copies, and where their slots point.
+//
+// Invariant: watching changes nothing. It keeps no object alive, copies none and heals no slot, which is why it has
+// addresses of its own and not weak handles. The barriers' fast paths and the marking loop know nothing of it: a store
+// is noticed by the next look, which compares each object with what was last recorded of it.
+#pragma once
+
+#include "gc/thread.h"
+
+enum { MAX_WATCHED_OBJECTS = 32, MAX_WATCHED_SLOTS = 6 };
+
+typedef struct {
+    const char *name, *class_name;
+    size_t slot_count;
+    struct {
+        const char *name;
+        uint32_t offset;
+    } slots[MAX_WATCHED_SLOTS];
+} WatchRequest;
+
+// For the host, while the recorder is on. False if too many are watched. An object keeps the first name it is given.
+MUST_USE bool gc_watch(Ref object, const WatchRequest *request);
+// Records what has changed since the last look, with the marking buffer of the calling mutator, and then the text.
+void gc_watch_note(const char *text);
+
+// The collector's side. Each call is wrapped in WATCH().
+EXTERN AtomicU32 gc_watched_count;
+static inline bool watch_is_on(void) { return UNLIKELY(u32_load(&gc_watched_count)); }
+#define WATCH(call) (watch_is_on() ? (call) : (void)0)
+
+void watch_look(void);
+void watch_scanned(uintptr_t object);
+void watch_buffer_filled(const GcThread *thread);
+void watch_buffer_drained(const GcThread *thread);
+void watch_marking_ended(void);
+void watch_copied(uintptr_t object, uintptr_t copy);
+void watch_forget_originals(void);
+void watch_relocate(uintptr_t (*new_address)(uintptr_t object)); // The next look must wait until they have moved.
+// Takes the place of evacuate_and_heal() in a barrier, so that no look comes between the healing and its report.
+uintptr_t watch_evacuate_and_heal(Slot *slot, uintptr_t object);
