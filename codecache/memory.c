@@ -29,12 +29,23 @@ static size_t code_range_bytes;
 static const uint8_t *never_written;
 static size_t written_bytes;
 
-static bool map_twice(uint8_t *code_start) {
+static bool map_code(uint8_t *code_start, int flags, int file) {
+    flags |= MAP_SHARED | MAP_FIXED | MAP_NORESERVE;
+    return mmap(code_start, code_range_bytes, PROT_READ | PROT_EXEC, flags, file, 0) != MAP_FAILED;
+}
+
+// Remapping no bytes of a shared mapping makes a second one. perf looks up only anonymous code in its map of names.
+static bool map_twice_anonymously(uint8_t *code_start) {
+    if (!map_code(code_start, MAP_ANONYMOUS, -1)) return false;
+    writable_start = mremap(code_start, 0, code_range_bytes, MREMAP_MAYMOVE);
+    return writable_start != MAP_FAILED && mprotect(writable_start, code_range_bytes, PROT_READ | PROT_WRITE) == 0;
+}
+
+// For where that is refused, as it is under Valgrind.
+static bool map_file_twice(uint8_t *code_start) {
     int file = memfd_create("rapidan-code", MFD_CLOEXEC);
     if (file < 0) return false;
-    bool is_mapped =
-        ftruncate(file, (off_t)code_range_bytes) == 0 &&
-        mmap(code_start, code_range_bytes, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED;
+    bool is_mapped = ftruncate(file, (off_t)code_range_bytes) == 0 && map_code(code_start, 0, file);
     if (is_mapped) writable_start = mmap(NULL, code_range_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     close(file);
     return is_mapped && writable_start != MAP_FAILED;
@@ -48,7 +59,8 @@ const char *code_memory_initialize(size_t size_bytes) {
     uint8_t *start = memory_try_reserve(data_bytes + code_range_bytes);
     code_memory.owners = memory_try_reserve((code_range_bytes >> CODE_GRANULE_SHIFT) * sizeof(uint32_t));
     if (!start || !code_memory.owners) return "there is no address space for the code cache";
-    if (!map_twice(start + data_bytes)) return "the system refuses to map executable memory for the code cache";
+    if (!map_twice_anonymously(start + data_bytes) && !map_file_twice(start + data_bytes))
+        return "the system refuses to map executable memory for the code cache";
 
     space_initialize(&code_memory.data, start, data_bytes, DATA_GRANULE_SHIFT);
     space_initialize(&code_memory.code, start + data_bytes, code_range_bytes, CODE_GRANULE_SHIFT);
@@ -94,7 +106,7 @@ void code_finish_writing(const uint8_t *code, size_t size_bytes) {
     if (code < never_written) serialize_all_cores(code, size_bytes);
     never_written = MAX(never_written, code + size_bytes);
 
-    // A page that is present in both mappings counts twice in the resident size. The file keeps its contents.
+    // A page that is present in both mappings counts twice in the resident size. It keeps its contents.
     written_bytes += size_bytes;
     if (written_bytes < WRITTEN_LIMIT) return;
     madvise(writable_start, code_range_bytes, MADV_DONTNEED);

@@ -60,18 +60,24 @@ Test(memory, reused_memory_runs_the_new_code) {
     cr_assert_eq(run(second), 2);
 }
 
-Test(memory, no_mapping_is_writable_and_executable) {
-    host_start(MB, true);
+static bool is_mapped_as(const uint8_t *address, const char *permissions) {
     FILE *maps = fopen("/proc/self/maps", "r");
-    int executable = 0, writable = 0;
-    for (char line[512]; fgets(line, sizeof(line), maps);) {
-        if (!strstr(line, "rapidan-code")) continue;
-        cr_assert_null(strstr(line, " rwx"));
-        executable += strstr(line, " r-x") != NULL;
-        writable += strstr(line, " rw-") != NULL;
+    bool is_found = false;
+    for (char line[4096]; fgets(line, sizeof(line), maps);) {
+        char *rest = NULL;
+        uintptr_t start = strtoul(line, &rest, 16), end = strtoul(rest + 1, &rest, 16);
+        is_found |= start <= (uintptr_t)address && (uintptr_t)address < end && !strncmp(rest + 1, permissions, 3);
     }
     (void)fclose(maps);
-    cr_assert(executable == 1 && writable == 1);
+    return is_found;
+}
+
+Test(memory, no_address_is_writable_and_executable) {
+    host_start(MB, true);
+    NMethod *nmethod = install_plain(0);
+    cr_assert(is_mapped_as(nmethod->details->code, "r-x"));
+    cr_assert(is_mapped_as(code_writable(nmethod->details->code), "rw-"));
+    cr_assert(is_mapped_as((uint8_t *)nmethod, "rw-"));
 }
 
 Test(memory, every_return_address_finds_its_nmethod) {
