@@ -45,6 +45,4 @@ void compiler_call_site_changed(JavaThread *thread, Ref call_site);
 
 // The safepoint cleanup task "compilation policy safepoint handler": decays counters, drops stale requests.
 void compiler_policy_at_safepoint(void);
-// "Weak Class Links": forget the queued methods of dead classes.
-void compiler_forget_dead_classes(void);
 int64_t compiler_total_time_ns(void);

@@ -5,7 +5,6 @@
 #include "gc/host.h"
 #include "logging/phases.h"
 #include "support/jitter.h"
-#include "vm/runtime/compiler_host.h"
 #include "vm/runtime/profile.h"
 #include "vm/runtime/safepoint.h"
 
@@ -19,7 +18,6 @@ static void unlink_class_links(bool classes_died) {
     if (!classes_died) return;
     unloading_unlink_class_links();
     profiles_forget_dead_classes();
-    compiler_forget_dead_classes();
 }
 
 static void unlink_code_roots(bool classes_died) {

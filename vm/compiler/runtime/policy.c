@@ -119,12 +119,6 @@ void policy_want_sweep(void) {
     condition_signal(&work_arrived);
 }
 
-void compiler_forget_dead_classes(void) {
-    LOCKED_SCOPE(&queue_lock);
-    for (size_t i = queue.count; i-- > 0;)
-        if (cld_is_dead(queue.items[i].method->holder->cld)) finish_locked(take_locked(i), COMPILE_TRY_LATER);
-}
-
 void policy_note_full_cache(void) {
     if (word_exchange_acq_rel(&full_at_bytes, code_cache_usage().used_bytes)) return;
     static bool has_warned;
@@ -140,7 +134,8 @@ void policy_note_freed_code(void) {
     LOG_DEBUG(TAGS_CODECACHE, "CodeCache has room again. Compiler has been enabled.");
 }
 
-// A request is stale if its method has not run for a while. It is made again if the method does.
+// A request is stale if its method has not run for a while, and is made again if it does; or if its class has died,
+// whose metadata it pins until then.
 static size_t drop_stale_requests(int64_t now_ns) {
     static size_t cursor;
     LOCKED_SCOPE(&queue_lock);
@@ -151,7 +146,8 @@ static size_t drop_stale_requests(int64_t now_ns) {
         uint32_t hotness = u32_load(&request->method->hotness);
         if (hotness > request->seen_hotness) request->seen_ns = now_ns;
         request->seen_hotness = hotness;
-        if (now_ns - request->seen_ns < STALE_AFTER_MS * NS_PER_MS) continue;
+        bool is_idle = now_ns - request->seen_ns >= STALE_AFTER_MS * NS_PER_MS;
+        if (!is_idle && !cld_is_dead(request->method->holder->cld)) continue;
         finish_locked(take_locked(cursor), COMPILE_TRY_LATER);
         dropped_count++;
     }
