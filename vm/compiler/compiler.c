@@ -6,6 +6,8 @@
 #include "vm/compiler/runtime/report.h"
 #include "vm/runtime/options.h"
 
+#include <string.h>
+
 static const struct {
     const char *name;
     void (*run)(Graph *graph);
@@ -16,8 +18,9 @@ static const struct {
 };
 
 static void print_under_heading(const CompileTask *task, const char *stage, const Text *body) {
-    log_print_plain("== %s::%s after %s\n%s", class_java_name(task->method->holder), task->method->name->text, stage,
-                    text_chars(body));
+    log_print_plain("== %s::%s after %s", class_java_name(task->method->holder), task->method->name->text, stage);
+    for (const char *line = text_chars(body); *line; line += strcspn(line, "\n") + 1)
+        log_print_plain("%.*s", (int)strcspn(line, "\n"), line);
 }
 
 static void print_graph(const Graph *graph, const char *stage) {

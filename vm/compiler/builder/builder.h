@@ -98,6 +98,7 @@ static inline Node *address_constant(Builder *builder, const void *address) {
 }
 Node *object_constant(Builder *builder, Ref object);
 Node *value_constant(Builder *builder, BasicType type, Value value);
+bool keep_class(Builder *builder, Class *class); // As task_keep_class().
 
 // folding.c: arithmetic, simplified.
 

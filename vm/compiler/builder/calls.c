@@ -104,7 +104,7 @@ static Prediction predict(Builder *builder, Node *receiver, Method *resolved, Cl
         float share = (float)profile.classes[i].count / total;
         bool is_useful =
             target && decide(builder, &test) != NEVER_HOLDS && (share >= WORTHY_SHARE || !profile.other_count);
-        if (is_useful && task_keep_class(builder->task, class))
+        if (is_useful && keep_class(builder, class))
             prediction.receivers[prediction.count++] = (Receiver){class, target, share};
         else
             prediction.is_complete = false;

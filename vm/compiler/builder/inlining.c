@@ -1,5 +1,4 @@
 // Which calls are inlined, and the building of a callee's body in place of its call.
-#include "classloading/cld.h"
 #include "logging/log.h"
 #include "vm/compiler/builder/builder.h"
 #include "vm/runtime/intrinsics.h"
@@ -69,11 +68,9 @@ static void build_body(Builder *builder, Method *method, Outline outline) {
 bool try_inline(Builder *builder, Method *method) {
     Outline outline = {.failure = reason_against(builder, method)};
     if (!outline.failure) outline = outline_method(&builder->graph->arena, method);
-    if (!outline.failure && !task_keep_class(builder->task, method->holder)) outline.failure = "unloading";
+    if (!outline.failure && !keep_class(builder, method->holder)) outline.failure = "unloading";
     if (log_is_enabled(LEVEL_DEBUG, TAGS_JIT_INLINING)) log_decision(builder, method, outline.failure);
     if (outline.failure) return false;
-    const Cld *cld = method->holder->cld;
-    builder->graph->has_foreign_code |= !cld->is_permanent && cld != builder->task->method->holder->cld;
     build_body(builder, method, outline);
     return true;
 }

@@ -12,7 +12,7 @@
 static Class *constant_class(Builder *builder, const Node *mirror) {
     if (!is_object_constant(mirror) || mirror->reference.class != known.Class) return NULL;
     Class *class = mirror_class(deref(mirror->object));
-    return task_keep_class(builder->task, class) ? class : NULL;
+    return keep_class(builder, class) ? class : NULL;
 }
 
 static Node *mirror_of(Builder *builder, Node *object) {
@@ -32,7 +32,7 @@ static void finish_or_call(Builder *builder, Method *method, Node *result, Join 
     continue_at(builder, &done, NULL);
 }
 
-static void build_identity_hash(Builder *builder, Method *method, Node *object) {
+static void build_identity_hash(Builder *builder, Node *object) {
     Join done = {0}, is_null = {0}, has_none = {0};
     Activation *frame = builder->frame;
     continue_if(builder, test_of(IS_NOT_EQUAL, object, null_constant(builder)), USUALLY, &is_null);
@@ -172,7 +172,7 @@ bool try_intrinsic(Builder *builder, Method *method) {
     case INTRINSIC_UNSAFE_GET ... INTRINSIC_UNSAFE_FULL_FENCE: return try_unsafe_intrinsic(builder, method);
     case INTRINSIC_UNSAFE_ALLOCATE_INSTANCE: return try_allocate_instance(builder, method, arguments[1]);
     case INTRINSIC_HASH_CODE:
-    case INTRINSIC_IDENTITY_HASH_CODE: build_identity_hash(builder, method, arguments[0]); return true;
+    case INTRINSIC_IDENTITY_HASH_CODE: build_identity_hash(builder, arguments[0]); return true;
     case INTRINSIC_CLONE: build_clone(builder, arguments[0]); return true;
     case INTRINSIC_ARRAY_COPY: build_array_copy(builder, method, arguments); return true;
     case INTRINSIC_STRING_EQUALS: build_string_equals(builder, method, arguments[0], arguments[1]); return true;

@@ -165,7 +165,7 @@ static bool simplify(Builder *builder, Test *test) {
     Class *mirrored = left->operation == IR_MIRROR && is_object_constant(right) && right->reference.class == known.Class
                           ? mirror_class(deref(right->object))
                           : NULL;
-    if (!mirrored || !task_keep_class(builder->task, mirrored)) return false;
+    if (!mirrored || !keep_class(builder, mirrored)) return false;
     *test = type_test(relation == IS_EQUAL ? IS_EXACTLY : IS_NOT_EXACTLY, left->inputs[0], mirrored);
     return true;
 }

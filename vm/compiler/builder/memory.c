@@ -68,6 +68,8 @@ static Node *fold_stable(Builder *builder, Place place, unsigned stable_depth, b
 
 static Node *try_fold_field(Builder *builder, const Field *field, Place place) {
     if (!is_object_constant(place.base) || !builder->block) return NULL;
+    // Lambda forms are not verified, and may pair an object with the wrong field on a path that never runs.
+    if (!field_is_static(field) && !class_is_subtype(place.base->reference.class, field->holder)) return NULL;
     Ref object = deref(place.base->object);
     if (field->holder == known.CallSite && field->offset == known.CallSite_target && !field_is_static(field)) {
         if (!builder->task->may_speculate || ref_is_null(get_ref(object, field->offset))) return NULL;

@@ -35,7 +35,7 @@ static Method *try_target(Builder *builder, const Method *stand_in, Ref member_n
     if (ref_is_null(get_ref(member_name, known.MemberName_method))) return NULL;
     Method *target = member_name_method(member_name);
     bool fits = has_same_shape(stand_in, target, top_slots(builder, stand_in->argument_slots), slots);
-    return fits && task_keep_class(builder->task, target->holder) ? target : NULL;
+    return fits && keep_class(builder, target->holder) ? target : NULL;
 }
 
 static void build_invoke_basic(Builder *builder, Method *stand_in) {

@@ -1,5 +1,6 @@
 // Value numbering. A load is numbered together with the version of the memory that it reads, and a store enters its
 // value under the version that it makes, so one table also removes redundant loads.
+#include "classloading/cld.h"
 #include "vm/compiler/builder/builder.h"
 
 typedef struct ValueEntry {
@@ -96,4 +97,9 @@ Node *object_constant(Builder *builder, Ref object) {
 Node *value_constant(Builder *builder, BasicType type, Value value) {
     return type == TYPE_REFERENCE ? object_constant(builder, value_ref(value))
                                   : number(builder, kind_of_type(type), value.as_long);
+}
+
+bool keep_class(Builder *builder, Class *class) {
+    builder->graph->has_foreign_code |= !class->cld->is_permanent && class->cld != builder->task->method->holder->cld;
+    return task_keep_class(builder->task, class);
 }
