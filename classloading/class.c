@@ -59,17 +59,11 @@ const char *class_java_name(const Class *class) {
     return text->chars;
 }
 
-// Visits the attributes of one name in a table.
-typedef struct {
-    const uint8_t *next;
-    unsigned remaining;
-} AttributeCursor;
-
-static AttributeCursor first_attribute(Attributes attributes) {
+AttributeCursor first_attribute(Attributes attributes) {
     return attributes.table ? (AttributeCursor){attributes.table + 2, read_u2(attributes.table)} : (AttributeCursor){0};
 }
 
-static Bytes next_attribute_named(const Class *class, AttributeCursor *cursor, const char *name) {
+Bytes next_attribute_named(const Class *class, AttributeCursor *cursor, const char *name) {
     while (cursor->remaining) {
         const uint8_t *attribute = cursor->next;
         Bytes body = {attribute + 6, read_u4(attribute + 2)};

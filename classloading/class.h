@@ -101,6 +101,13 @@ const char *class_java_name(const Class *class);
 
 // The body of a named attribute of a class or of one of its members.
 Bytes class_find_attribute(const Class *class, Attributes attributes, const char *name);
+// For an attribute that may repeat.
+typedef struct {
+    const uint8_t *next;
+    unsigned remaining;
+} AttributeCursor;
+AttributeCursor first_attribute(Attributes attributes);
+Bytes next_attribute_named(const Class *class, AttributeCursor *cursor, const char *name);
 Symbol *class_source_file(const Class *class); // NULL if unknown.
 // Whether an attribute that is a list of classes, such as NestMembers, has one of this name.
 bool class_list_has(const Class *class, Bytes list, const Symbol *name);

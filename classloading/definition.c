@@ -51,18 +51,7 @@ static bool is_accessor(const Class *class) {
            class_is_boot_class(object_class(cld_loader(class->cld)), "jdk/internal/reflect/DelegatingClassLoader");
 }
 
-static bool check_package(const Class *class, LoadError *error) {
-    const Cld *loader = class->cld->loader_cld;
-    const char *name = class->name->text;
-    if (loader == boot_cld || !is_reserved_class_name(name) || symbol_is(loader->name, "'platform'")) return true;
-    SCOPED_TEXT(package);
-    text_append_dotted(&package, name, strrchr(name, '/') - name);
-    return load_fail(error, LOAD_SECURITY, "Class loader (instance of): %s tried to load prohibited package name: %s",
-                     loader->name->text, package.chars);
-}
-
 bool class_derive(Class *class, Class *super, Class **interfaces, LoadError *error) {
-    if (!check_package(class, error)) return false;
     class->package = package_for_new_class(class->cld->loader_cld, class->name);
     class->super = super;
     class->interfaces = CLASS_NEW_ARRAY(class, Class *, class->interface_count);

@@ -13,8 +13,7 @@ typedef enum {
     LOAD_ABSTRACT_METHOD,
     LOAD_VERIFY,
     LOAD_LINKAGE,
-    LOAD_ILLEGAL_STATE, // From defining a module.
-    LOAD_SECURITY,
+    LOAD_ILLEGAL_STATE,   // From defining a module.
     LOAD_OUT_OF_METADATA, // A collection may help.
 } LoadStatus;
 

@@ -1,7 +1,7 @@
 // The Code attribute and its tables (JVMS 4.7.3). The instructions are the verifier's to check.
 #include "classloading/parser.h"
 
-enum { MAX_CODE_BYTES = 65535, HANDLER_BYTES = 8, LINE_BYTES = 4, LOCAL_VARIABLE_BYTES = 10 };
+enum { MAX_CODE_BYTES = 65535, HANDLER_BYTES = 8, LINE_BYTES = 4 };
 
 static bool parse_handler(Parser *parser, ExceptionHandler *handler) {
     handler->start_bci = take_u2(parser);

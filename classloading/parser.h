@@ -20,6 +20,8 @@ enum {
     VERSION_JAVA_17 = 61,
 };
 
+enum { LOCAL_VARIABLE_BYTES = 10 };
+
 typedef struct {
     const uint8_t *at, *end;
     const char *attribute_name; // Of the attribute that `end` is the end of; NULL for the file's.

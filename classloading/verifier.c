@@ -1,4 +1,5 @@
 // One pass over each method. Where paths meet the StackMapTable gives the types, so nothing is inferred.
+#include "classloading/parser.h"
 #include "classloading/verify.h"
 
 bool verify_fail(Verifier *verifier, const char *complaint, const char *reason) {
@@ -27,13 +28,33 @@ static VerifyType caught_type(const Verifier *verifier, const ExceptionHandler *
                                 : verify_type_named("java/lang/Throwable");
 }
 
+// The parser has checked that it is within the code.
+static bool check_boundary(Verifier *verifier, unsigned bci, const char *what) {
+    if (verifier->is_instruction_start[bci]) return true;
+    SCOPED_TEXT(method);
+    method_print(&method, verifier->method);
+    return load_fail(verifier->error, LOAD_CLASS_FORMAT, "Illegal %s %u in method '%s'", what, bci, method.chars);
+}
+
+static bool check_local_variable_tables(Verifier *verifier) {
+    AttributeCursor cursor = first_attribute(verifier->method->code_attributes);
+    for (Bytes table; (table = next_attribute_named(verifier->class, &cursor, "LocalVariableTable")).start;)
+        for (uint32_t offset = 2; offset < table.length; offset += LOCAL_VARIABLE_BYTES) {
+            unsigned start = read_u2(table.start + offset), length = read_u2(table.start + offset + 2);
+            if (!check_boundary(verifier, start, "local variable table start_pc") ||
+                !check_boundary(verifier, start + length, "local variable table end"))
+                return false;
+        }
+    return true;
+}
+
 static bool check_handler_table(Verifier *verifier) {
-    const bool *is_start = verifier->is_instruction_start;
     for (unsigned i = 0; i < verifier->method->handler_count; i++) {
         const ExceptionHandler *handler = &verifier->method->handlers[i];
-        if (!is_start[handler->start_bci] || !is_start[handler->end_bci] || !is_start[handler->handler_bci])
-            return load_fail(verifier->error, LOAD_CLASS_FORMAT, "Illegal exception table entry in method %s.%s",
-                             class_java_name(verifier->class), verifier->method->name->text);
+        if (!check_boundary(verifier, handler->start_bci, "exception table start_pc") ||
+            !check_boundary(verifier, handler->end_bci, "exception table end_pc") ||
+            !check_boundary(verifier, handler->handler_bci, "exception table handler_pc"))
+            return false;
         if (!verify_assignable(verifier, caught_type(verifier, handler), verify_type_named("java/lang/Throwable"),
                                "Catch type is not a subclass of Throwable in exception handler"))
             return false;
@@ -93,7 +114,8 @@ static bool check_handlers(Verifier *verifier) {
 static bool verify_method(Verifier *verifier) {
     const Method *method = verifier->method;
     make_first_frame(verifier);
-    if (!find_instruction_starts(verifier) || !check_handler_table(verifier) || !verify_read_stack_maps(verifier))
+    if (!find_instruction_starts(verifier) || !check_handler_table(verifier) ||
+        !check_local_variable_tables(verifier) || !verify_read_stack_maps(verifier))
         return false;
     Instruction instruction = {.opcode = OP_NOP};
     while (instruction.next < method->code_length) {

@@ -108,7 +108,6 @@ static const char *error_class_name(LoadStatus status) {
     case LOAD_VERIFY: return "VerifyError";
     case LOAD_LINKAGE: return "LinkageError";
     case LOAD_ILLEGAL_STATE: return "IllegalStateException";
-    case LOAD_SECURITY: return "SecurityException";
     case LOAD_OUT_OF_METADATA:
     case LOAD_OK: break;
     }
