@@ -193,4 +193,8 @@ int main(int count, char **arguments) {
 // The JDK's libraries keep what they allocate until the process ends.
 __attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) { return "leak:libjli.so\n"; }
 __attribute__((visibility("default"))) const char *__lsan_default_options(void) { return "print_suppressions=0"; }
+// A request that malloc cannot meet is the program's OutOfMemoryError, not a fault.
+__attribute__((visibility("default"))) const char *__asan_default_options(void) {
+    return "allocator_may_return_null=1";
+}
 #endif
