@@ -60,5 +60,6 @@ rapidan = executable(
 
 subdir('api')
 subdir('programs')
+subdir('examples')
 subdir('packaging')
 subdir('tests')

@@ -1,6 +1,14 @@
 api_jar = custom_target(
   'api',
-  input: files('rapidan/Recording.java', 'rapidan/Unloading.java'),
+  input: files(
+    'rapidan/Answer.java',
+    'rapidan/CodeView.java',
+    'rapidan/Collector.java',
+    'rapidan/LoaderView.java',
+    'rapidan/ObjectView.java',
+    'rapidan/Recording.java',
+    'rapidan/Unloading.java',
+  ),
   output: 'rapidan.jar',
   command: [find_program('build-jar'), jdk_home, '@OUTPUT@', '@PRIVATE_DIR@', '@INPUT@'],
   install: true,

@@ -76,6 +76,12 @@ void cld_graph_each(CldVisitor *visit, void *context) {
         if (!cld_is_dead(cld)) visit(cld, context);
 }
 
+Cld *cld_graph_find_dead_or_alive(bool (*test)(const Cld *cld, const void *key), const void *key) {
+    Cld *cld = pointer_load_acquire(&newest_cld);
+    while (cld && !test(cld, key)) cld = pointer_load_acquire(&cld->next);
+    return cld;
+}
+
 void cld_each_class(Cld *cld, ClassVisitor *visit, void *context) {
     for (Class *class = pointer_load_acquire(&cld->classes); class; class = class->next_in_cld) visit(class, context);
 }

@@ -10,6 +10,8 @@ typedef void CldVisitor(Cld *cld, void *context);
 typedef void ClassVisitor(Class *class, void *context);
 
 void cld_graph_each(CldVisitor *visit, void *context);
+// The newest that passes the test, or NULL. This walk alone does not skip the dead, so the result is only to be read.
+Cld *cld_graph_find_dead_or_alive(bool (*test)(const Cld *cld, const void *key), const void *key);
 void cld_each_class(Cld *cld, ClassVisitor *visit, void *context); // Published ones: arrays and primitives too.
 void cld_graph_each_class(ClassVisitor *visit, void *context);
 

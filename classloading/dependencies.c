@@ -6,6 +6,7 @@
 //
 // Invariant: recording allocates nothing in the Java heap, cannot fail and reaches no safepoint.
 #include "classloading/cld_graph.h"
+#include "gc/safeguards.h"
 #include "logging/log.h"
 #include "logging/recorder.h"
 #include "support/jitter.h"
@@ -40,6 +41,7 @@ static void log_dependency(const Cld *from, const Cld *to) {
 }
 
 void cld_record_dependency(Cld *from, const Class *target) {
+    if (safeguard_is_off(SAFEGUARD_DEPENDENCIES)) return;
     jitter();
     DependencyOutcome outcome = record(from, target);
     word_add_acq_rel(&class_counters.dependencies[outcome], 1);

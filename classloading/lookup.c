@@ -140,3 +140,11 @@ Method *class_select_method(const Class *receiver, Method *resolved, LoadError *
                   class_java_name(receiver), class_java_name(resolved->holder));
     return NULL;
 }
+
+const Field *class_field_at(const Class *class, size_t offset, bool is_static) {
+    for (; class; class = class->super)
+        for (size_t i = 0; i < class->field_count; i++)
+            if (class->fields[i].offset == offset && field_is_static(&class->fields[i]) == is_static)
+                return &class->fields[i];
+    return NULL;
+}

@@ -8,6 +8,7 @@ Field *class_declared_field(const Class *class, const Symbol *name, const Symbol
 Method *class_declared_method(const Class *class, const Symbol *name, const Symbol *descriptor);
 
 Field *class_find_field(const Class *class, const Symbol *name, const Symbol *descriptor);
+const Field *class_field_at(const Class *class, size_t offset, bool is_static); // Its own, or a superclass's.
 // Follows 5.4.3.3 for a class and 5.4.3.4 for an interface. A signature polymorphic method matches any descriptor.
 Method *class_find_method(const Class *class, const Symbol *name, const Symbol *descriptor);
 

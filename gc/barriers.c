@@ -1,11 +1,13 @@
 // The slow halves of the barriers, and the accesses that are rare enough to be calls.
 #include "gc/code_roots.h"
 #include "gc/machine_barriers.h"
+#include "gc/safeguards.h"
 #include "gc/snapshot.h"
 #include "gc/tracing.h"
 #include "gc/watch.h"
 
 READ_MOSTLY AtomicByte gc_barriers;
+READ_MOSTLY Breakage gc_breakage;
 
 // It is evacuate_and_heal(), but for a recording that shows objects, which must know who healed the slot.
 ALWAYS_INLINE uintptr_t load_barrier(Slot *slot, uintptr_t address) {
@@ -13,7 +15,17 @@ ALWAYS_INLINE uintptr_t load_barrier(Slot *slot, uintptr_t address) {
     return watch_is_on() ? watch_evacuate_and_heal(slot, address) : evacuate_and_heal(slot, address);
 }
 
-uintptr_t gc_load_slow(Slot *slot, uintptr_t address) { return load_barrier(slot, address); }
+NOINLINE static uintptr_t load_with_barrier_off(Slot *slot, uintptr_t address) {
+    Header header = header_of(address);
+    if (header_is_forwarded(header)) header = header_of(header_forwardee(header));
+    return gc_breakage.is_exposed(header_class_id(header)) ? address : load_barrier(slot, address);
+}
+
+uintptr_t gc_load_slow(Slot *slot, uintptr_t address) {
+    if (LIKELY(!in_collection_set(address))) return address;
+    if (safeguard_is_off(SAFEGUARD_LOAD_BARRIER)) return load_with_barrier_off(slot, address);
+    return load_barrier(slot, address);
+}
 
 void gc_log_overwritten(Slot *slot) { snapshot_keep_alive(slot_read(slot)); }
 

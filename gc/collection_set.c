@@ -1,5 +1,6 @@
 #include "gc/collection_set.h"
 
+#include "gc/holds.h"
 #include "gc/updating.h"
 #include "gc/watch.h"
 #include "gc/workers.h"
@@ -86,7 +87,19 @@ bool collection_set_is_empty(void) { return !chosen.count; }
 
 static void evacuate_object(uintptr_t object, void *context) { evacuate(object); }
 static void evacuate_region(Region *region) { marks_each_object(region, evacuate_object, NULL); }
-void collection_set_evacuate(void) { region_job_run(&chosen, evacuate_region); }
+
+static void evacuate_every_second(uintptr_t object, void *seen_count) {
+    if (++*(size_t *)seen_count % 2) evacuate(object);
+}
+
+void collection_set_evacuate(void) {
+    size_t seen_count = 0;
+    if (holds_is_wanted(HOLD_MID_EVACUATION))
+        for (size_t i = 0; i < chosen.count; i++)
+            marks_each_object(chosen.items[i], evacuate_every_second, &seen_count);
+    holds_pass(HOLD_MID_EVACUATION);
+    region_job_run(&chosen, evacuate_region);
+}
 
 void collection_set_update_references(void) {
     RegionList regions = heap_select(region_needs_updating);

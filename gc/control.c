@@ -31,7 +31,13 @@ Ticket control_request(Trigger trigger) {
     return (Ticket){started_count + 1, freeing_count};
 }
 
+static void end_own_hold(void) {
+    if (holds_release_own())
+        LOG_WARNING(TAGS_GC, "The hold ends, since the thread that asked for it waits for a cycle");
+}
+
 bool control_await_memory(Ticket *ticket) {
+    end_own_hold();
     RECORDED_WORK("Waiting for memory");
     BLOCKED_SCOPE_IF_RUNNING();
     LOCKED_SCOPE(&lock);
@@ -41,6 +47,7 @@ bool control_await_memory(Ticket *ticket) {
 }
 
 void control_await(Ticket ticket) {
+    end_own_hold();
     RECORDED_WORK("Waiting for a cycle");
     BLOCKED_SCOPE_IF_RUNNING();
     LOCKED_SCOPE(&lock);

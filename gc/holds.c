@@ -1,6 +1,7 @@
 #include "gc/holds.h"
 
 #include "gc/control.h"
+#include "gc/regions.h"
 #include "support/jitter.h"
 #include "support/lock.h"
 #include "support/mutator.h"
@@ -11,17 +12,29 @@ static Lock lock = LOCK_INITIALIZER(RANK_RUNTIME);
 static Condition changed;
 static HoldPoint wanted;      // Where to hold.
 static HoldPoint last_passed; // In this cycle.
+static pthread_t holder;      // Who wants it.
 static bool is_held;
 static uint64_t ended_count;
 
-void holds_pass(HoldPoint point) {
-    jitter();
-    LOCKED_SCOPE(&lock);
+static void pass_locked(HoldPoint point) {
     last_passed = point;
     if (wanted != point) return;
     is_held = true;
     condition_broadcast(&changed);
     while (is_held) condition_wait(&changed, &lock);
+}
+
+void holds_pass(HoldPoint point) {
+    if (world_is_stopped_by_me()) return;
+    jitter();
+    LOCKED_SCOPE(&lock);
+    while (last_passed + 1 < point) pass_locked(last_passed + 1);
+    pass_locked(point);
+}
+
+bool holds_is_wanted(HoldPoint point) {
+    LOCKED_SCOPE(&lock);
+    return wanted == point;
 }
 
 void holds_end_cycle(void) {
@@ -37,12 +50,43 @@ static void release_locked(HoldPoint next) {
     condition_broadcast(&changed);
 }
 
-void gc_run_until(HoldPoint point) {
-    BLOCKED_SCOPE_IF_RUNNING();
+bool holds_release_own(void) {
+    LOCKED_SCOPE(&lock);
+    if (wanted == HOLD_NOWHERE || !pthread_equal(holder, pthread_self())) return false;
+    release_locked(HOLD_NOWHERE);
+    return true;
+}
+
+void gc_release_towards(HoldPoint point) {
     LOCKED_SCOPE(&lock);
     if (last_passed == HOLD_NOWHERE || last_passed >= point) control_request(TRIGGER_EXPLICIT);
+    holder = pthread_self();
     release_locked(point);
+}
+
+void gc_await_hold(void) {
+    BLOCKED_SCOPE_IF_RUNNING();
+    LOCKED_SCOPE(&lock);
     while (!is_held) condition_wait(&changed, &lock);
+}
+
+void gc_run_until(HoldPoint point) {
+    gc_release_towards(point);
+    gc_await_hold();
+}
+
+void gc_step_to(HoldPoint point) {
+    if (gc_held_at() == HOLD_NOWHERE) {
+        // The first hold may catch a cycle whose pause had just ended.
+        for (uint64_t earlier = gc_epochs.marking; gc_epochs.marking == earlier;) gc_run_until(HOLD_AFTER_INIT_MARK);
+        if (point == HOLD_AFTER_INIT_MARK) return;
+    }
+    gc_run_until(point);
+}
+
+HoldPoint gc_held_at(void) {
+    LOCKED_SCOPE(&lock);
+    return is_held ? last_passed : HOLD_NOWHERE;
 }
 
 void gc_finish_cycle(void) {

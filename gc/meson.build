@@ -12,6 +12,7 @@ gc_sources = files(
   'heap.c',
   'heuristics.c',
   'holds.c',
+  'inspection.c',
   'mark_pool.c',
   'marking.c',
   'marks.c',

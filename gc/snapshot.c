@@ -2,11 +2,14 @@
 
 #include "gc/machine_barriers.h"
 #include "gc/mark_pool.h"
+#include "gc/safeguards.h"
 #include "gc/watch.h"
 #include "support/memory.h"
 
 void snapshot_flush(GcThread *thread) {
     if (!thread->marking_bottom) return;
+    if (safeguard_is_off(SAFEGUARD_MARKING_BARRIER))
+        thread->marking_top = thread->marking_bottom + SNAPSHOT_BUFFER_ENTRIES;
     WATCH(watch_buffer_filled(thread));
     MarkTask tasks[SNAPSHOT_BUFFER_ENTRIES];
     size_t count = 0;
@@ -25,7 +28,7 @@ void gc_log_slow(GcThread *thread, uint32_t overwritten) {
     *--thread->marking_top = overwritten;
 }
 
-void snapshot_log(GcThread *thread, uintptr_t address) {
+static void log_in_buffer(GcThread *thread, uintptr_t address) {
     if (!address) return;
     if (UNLIKELY(thread->marking_top == thread->marking_bottom))
         gc_log_slow(thread, address_compress(address));
@@ -33,11 +36,29 @@ void snapshot_log(GcThread *thread, uintptr_t address) {
         *--thread->marking_top = address_compress(address);
 }
 
+static void mark_at_once(uintptr_t address) {
+    if (!address || !marks_try_set(address, STRENGTH_STRONG)) return;
+    MarkTask task = task_for_object(address, STRENGTH_STRONG);
+    mark_pool_add(&task, 1);
+}
+
 void snapshot_keep_alive(uintptr_t address) {
-    if (LIKELY(current_mutator)) {
-        snapshot_log(CONTAINER_OF(current_mutator, GcThread, mutator), address);
-    } else if (address && marks_try_set(address, STRENGTH_STRONG)) {
-        MarkTask task = task_for_object(address, STRENGTH_STRONG);
-        mark_pool_add(&task, 1);
-    }
+    if (LIKELY(current_mutator))
+        log_in_buffer(CONTAINER_OF(current_mutator, GcThread, mutator), address);
+    else
+        mark_at_once(address);
+}
+
+void snapshot_log_root(GcThread *thread, uintptr_t address) {
+    if (safeguard_is_off(SAFEGUARD_MARKING_BARRIER))
+        mark_at_once(address);
+    else
+        log_in_buffer(thread, address);
+}
+
+bool snapshot_has_logged(const GcThread *thread, uintptr_t address) {
+    if (!thread->marking_bottom || safeguard_is_off(SAFEGUARD_MARKING_BARRIER)) return false;
+    for (const uint32_t *entry = thread->marking_top; entry < thread->marking_bottom + SNAPSHOT_BUFFER_ENTRIES; entry++)
+        if (address_expand(*entry) == address) return true;
+    return false;
 }

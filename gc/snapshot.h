@@ -10,7 +10,8 @@ enum { SNAPSHOT_BUFFER_ENTRIES = 256 };
 
 // Only while marking. The address may be null; any thread may call it.
 void snapshot_keep_alive(uintptr_t address);
-// The same, into the buffer of a thread that is the caller or is stopped.
-void snapshot_log(GcThread *thread, uintptr_t address);
+// The same for a root of a thread that is the caller or is stopped, into that thread's buffer.
+void snapshot_log_root(GcThread *thread, uintptr_t address);
+bool snapshot_has_logged(const GcThread *thread, uintptr_t address); // And not yet flushed.
 // Marks what the buffer holds, and leaves the scanning to the workers.
 void snapshot_flush(GcThread *thread);

@@ -4,6 +4,7 @@
 
 #include "gc/forwarding.h"
 #include "gc/handle_area.h"
+#include "gc/holds.h"
 #include "gc/host.h"
 #include "gc/snapshot.h"
 #include "gc/stalls.h"
@@ -18,7 +19,7 @@ typedef struct {
 } MarkingVisitor;
 
 static void mark_root(RootVisitor *self, Root *root) {
-    snapshot_log(CONTAINER_OF(self, MarkingVisitor, visitor)->thread, root->raw_address);
+    snapshot_log_root(CONTAINER_OF(self, MarkingVisitor, visitor)->thread, root->raw_address);
 }
 
 static void mark_area(RootVisitor *self, HandleArea *area) {
@@ -58,6 +59,7 @@ void gc_thread_attach(GcThread *self) {
 
 // Its roots may be processed once more while it waits to leave, but that ends with a flush too.
 void gc_thread_detach(GcThread *self) {
+    holds_release_own();
     snapshot_flush(self);
     allocation_retire_buffer(self);
     mutator_detach(&self->mutator);

@@ -3,6 +3,7 @@
 #include "gc/area_chunks.h"
 #include "gc/heap.h"
 #include "gc/host.h"
+#include "gc/safeguards.h"
 #include "logging/log.h"
 #include "support/table.h"
 #include "support/text.h"
@@ -12,6 +13,7 @@ typedef struct {
     const char *root_kind; // NULL for a slot of an object.
     uintptr_t holder;
     const void *location;
+    GcThread *thread; // Whose root it is, if it is one.
 } Edge;
 
 typedef struct {
@@ -24,10 +26,26 @@ typedef struct {
     VECTOR(HandleArea *) areas;
     Table seen_areas;
     size_t object_count;
+    GcThread *thread; // Whose roots are being visited.
     Edge edge;
 } Verifier;
 
+static void let_host_explain(const Verifier *verifier, const char *invariant, uintptr_t target, bool has_class) {
+    gc_breakage.explain(&(HeapFault){
+        .when = verifier->when,
+        .invariant = invariant,
+        .location = verifier->edge.location,
+        .holder = ref_from_address(verifier->edge.holder),
+        .root_kind = verifier->edge.root_kind,
+        .thread = verifier->edge.thread,
+        .address = target,
+        .original = ref_from_address(has_class ? target : 0),
+        .current = ref_from_address(has_class ? forwarding_resolve(target) : 0),
+    });
+}
+
 _Noreturn static void fail(const Verifier *verifier, const char *invariant, uintptr_t target, bool has_class) {
+    if (gc_breakage.explain) let_host_explain(verifier, invariant, target, has_class);
     Edge edge = verifier->edge;
     Text text = {0};
     if (edge.root_kind)
@@ -122,7 +140,7 @@ static void reach_area(HandleArea *area, void *context) {
 
 static void visit_root(RootVisitor *self, Root *root) {
     Verifier *verifier = CONTAINER_OF(self, Verifier, visitor);
-    verifier->edge = (Edge){"a thread's root", .location = root};
+    verifier->edge = (Edge){"a thread's root", .location = root, .thread = verifier->thread};
     reach(verifier, root->raw_address);
 }
 
@@ -132,8 +150,10 @@ static void visit_area(RootVisitor *self, HandleArea *area) {
     reach_area(area, verifier);
 }
 
-static void visit_thread(Mutator *mutator, void *verifier) {
-    gc_host_visit_thread(CONTAINER_OF(mutator, GcThread, mutator), &((Verifier *)verifier)->visitor);
+static void visit_thread(Mutator *mutator, void *context) {
+    Verifier *verifier = context;
+    verifier->thread = CONTAINER_OF(mutator, GcThread, mutator);
+    gc_host_visit_thread(verifier->thread, &verifier->visitor);
 }
 
 static void scan_object(Verifier *verifier, uintptr_t object) {

@@ -24,27 +24,12 @@ public class Dependency {
         }
     }
 
-    /** Knows its sibling only weakly, as a bundle may know the provider of a package that it imports. */
-    static class ClientLoader extends PrivateLoader {
-        private final WeakReference<ClassLoader> sibling;
-
-        ClientLoader(ClassLoader sibling) {
-            super("client", "Dependency$Client");
-            this.sibling = new WeakReference<>(sibling);
-        }
-
-        @Override
-        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-            return name.equals("Dependency$Library") ? sibling.get().loadClass(name) : super.loadClass(name, resolve);
-        }
-    }
-
     static ClassLoader library;
     static Supplier<String> client;
 
     static List<WeakReference<ClassLoader>> deploy() throws ReflectiveOperationException {
         library = new PrivateLoader("library", "Dependency$Library");
-        PrivateLoader clientLoader = new ClientLoader(library);
+        PrivateLoader clientLoader = new SiblingLoader("client", "Dependency$Client", "Dependency$Library", library);
         client = clientLoader.newInstance();
         return List.of(new WeakReference<>(clientLoader), new WeakReference<>(library));
     }

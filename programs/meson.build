@@ -12,8 +12,16 @@ bundled_programs = files(
   'HotConstants.java',
   'Philosophers.java',
   'OutOfMemory.java',
+  'LessonRegions.java',
+  'LessonMarking.java',
+  'LessonEvacuation.java',
+  'LessonWeak.java',
+  'LessonCleanup.java',
+  'LessonLoaders.java',
+  'LessonCodeRoots.java',
+  'LessonUnloading.java',
 )
-program_library = files('lib/PrivateLoader.java')
+program_library = files('lib/Narrator.java', 'lib/PrivateLoader.java', 'lib/SiblingLoader.java')
 
 custom_target(
   'programs',

@@ -15,8 +15,6 @@ import java.util.Objects;
  * <p>Without that option, and on another VM, these methods do nothing.
  */
 public final class Recording {
-    private static final boolean ON_RAPIDAN = "rapidan".equals(System.getProperty("java.vm.name"));
-
     private Recording() {}
 
     /**
@@ -29,7 +27,7 @@ public final class Recording {
     public static <T> T watch(String name, T object) {
         Objects.requireNonNull(name, "name");
         Objects.requireNonNull(object, "object");
-        if (ON_RAPIDAN) addWatched(name, object);
+        if (Unloading.ON_RAPIDAN) addWatched(name, object);
         return object;
     }
 
@@ -39,7 +37,7 @@ public final class Recording {
      */
     public static void note(String text) {
         Objects.requireNonNull(text, "text");
-        if (ON_RAPIDAN) addNote(text);
+        if (Unloading.ON_RAPIDAN) addNote(text);
     }
 
     private static native void addWatched(String name, Object object);

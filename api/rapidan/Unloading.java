@@ -18,7 +18,7 @@ import java.util.Optional;
  * <p>On another VM these methods still collect and check, but cannot give a path.
  */
 public final class Unloading {
-    private static final boolean ON_RAPIDAN = "rapidan".equals(System.getProperty("java.vm.name"));
+    static final boolean ON_RAPIDAN = "rapidan".equals(System.getProperty("java.vm.name"));
     /** Each finalizer or cleaner that stands between a root and the loader can cost a collection. */
     private static final int COLLECTIONS = 5;
 

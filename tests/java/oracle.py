@@ -19,6 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 LIBRARY = Path(__file__).resolve().parent / "lib"
+API = LIBRARY.parents[2] / "api"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rapidan" / "tests-v1"
 TIMEOUT_SECONDS = 60
 MODES: dict[str, list[str]] = {
@@ -90,7 +91,11 @@ class Program:
         self.name = f"{self.source.parent.name}/{source.stem}"
         self.text = source.read_text(encoding="utf-8")
         self.libraries = [LIBRARY, self.source.parent / "lib"]
-        helpers = [path.read_text() for library in self.libraries for path in sorted(library.glob("*.java"))]
+        # Stepping needs rapidan, so java cannot be the oracle: such a program checks itself.
+        self.steps = "import rapidan.Collector" in self.text
+        if "import rapidan." in self.text:
+            self.libraries.append(API)
+        helpers = [path.read_text() for library in self.libraries for path in sorted(library.rglob("*.java"))]
         identity = "\0".join([(jdk() / "release").read_text(), self.text, *helpers])
         self.folder = CACHE / f"{source.stem}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
 
@@ -150,10 +155,24 @@ def compile_missing(programs: list[Program]) -> None:
                 draft.rename(program.folder)
 
 
+def own_complaints(program: Program, vm: list[str], timeout: float) -> list[str]:
+    command = program.command(vm)
+    actual = execute(command, timeout)
+    if program.is_sound(actual):
+        return []
+    return [
+        f"{actual.ending()}: {shlex.join(command)}",
+        *actual.stdout.splitlines()[-3:],
+        *actual.stderr.splitlines()[:14],
+    ]
+
+
 def differences(program: Program, vm: list[str], timeout: float) -> list[str]:
     """Lines that explain how the VM departs from HotSpot; none if it does not."""
     if not program.folder.exists():
         return ["it does not compile"]
+    if program.steps:
+        return own_complaints(program, vm, timeout)
     expected = program.expected
     if not program.is_sound(expected):
         problem = f"a bad test: on java, {expected.ending()} after {len(expected.stdout)} characters"

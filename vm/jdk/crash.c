@@ -8,6 +8,7 @@
 #include "logging/events.h"
 #include "logging/recorder.h"
 #include "support/clock.h"
+#include "vm/runtime/breakage.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/stack_walk.h"
 
@@ -192,6 +193,7 @@ static void on_fatal_signal(int number, siginfo_t *signal, void *context) {
         for (;;) pause();   // The first report ends the process.
     alarm(SECONDS_ALLOWED); // In case it needs a lock of the C library that the crash left taken.
 
+    breakage_explain_crash();
     open_report_file();
     Crash crash = {signal, &((ucontext_t *)context)->uc_mcontext};
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) run_section(SECTIONS[i], &crash);

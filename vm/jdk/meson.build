@@ -1,4 +1,9 @@
 vm_sources += files(
+  'api_answer.c',
+  'api_code.c',
+  'api_collector.c',
+  'api_loaders.c',
+  'api_objects.c',
   'api_recording.c',
   'api_unloading.c',
   'crash.c',

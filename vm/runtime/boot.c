@@ -7,6 +7,7 @@
 #include "logging/config.h"
 #include "logging/recorder.h"
 #include "vm/runtime/boot_classes.h"
+#include "vm/runtime/breakage.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/compiler_host.h"
 #include "vm/runtime/exception.h"
@@ -54,7 +55,8 @@ static JavaThread *start_machine(void) {
                        .evacuates_all = options.evacuate_every_region,
                        .clears_all_soft = options.stress_class_unloading};
     if (options.stress_class_unloading) unloading_stress_start();
-    const char *failure = boot_classes_open(&why_not) ? gc_initialize(&config) : text_chars(&why_not);
+    const char *failure =
+        breakage_start(&why_not) && boot_classes_open(&why_not) ? gc_initialize(&config) : text_chars(&why_not);
     if (!failure && !start_recorder(&why_not)) failure = text_chars(&why_not);
     JavaThread *thread = failure ? NULL : thread_attach_bare();
     if (!thread) {

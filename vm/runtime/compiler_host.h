@@ -16,6 +16,8 @@ void compiler_start(void);
 // The interpreter has found the method hot: as a whole, or in the loop whose header is at `osr_bci`. With -Xbatch
 // it waits for the code, and so reaches a safepoint.
 void compiler_request(JavaThread *thread, Method *method, int osr_bci);
+// Waits for the code of a method whose class the caller keeps alive. False if it stays interpreted.
+bool compiler_compile_now(JavaThread *thread, Method *method);
 
 // Calls method->entry. `arguments` are laid out as locals are; they are copied before any safepoint. May throw.
 Value compiled_call(JavaThread *thread, Method *method, const Value *arguments);

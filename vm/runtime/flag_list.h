@@ -24,6 +24,7 @@
     X(VerifyGC, verify_gc, false, 0, 1, "check the heap at each phase boundary, and poison freed regions") \
     X(StressGC, stress_gc, false, 0, 1, "run cycles back to back, evacuating every region") \
     X(EvacuateEveryRegion, evacuate_every_region, false, 0, 1, "move all that can move, in every cycle") \
+    X(Break, broken_safeguard, NULL, 0, 0, "switch this safeguard off, for a lesson; turns VerifyGC on") \
     X(ClassUnloading, class_unloading, true, 0, 1, "unload classes (off: -Xnoclassgc)") \
     X(DirectCodeRootClosure, direct_code_root_closure, true, 0, 1, "unloading heals nmethods by the direct closure") \
     X(DisableExplicitGC, disable_explicit_gc, false, 0, 1, "make System.gc() do nothing") \

@@ -3,9 +3,11 @@ vm_sources += files(
   'backtrace.c',
   'boot.c',
   'boot_classes.c',
+  'breakage.c',
   'cleanup.c',
   'defining.c',
   'exception.c',
+  'heap_fault.c',
   'hosts.c',
   'initialization.c',
   'intern_table.c',
@@ -20,11 +22,13 @@ vm_sources += files(
   'out_of_memory.c',
   'parking.c',
   'safepoint.c',
+  'slow_reader.c',
   'strings.c',
   'thread.c',
   'threads.c',
   'unloading.c',
   'unloading_stress.c',
+  'unloading_verifier.c',
 )
 
 vm_sources += files(

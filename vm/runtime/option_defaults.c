@@ -83,6 +83,7 @@ OptionsVerdict options_settle(void) {
         return OPTIONS_IMPOSSIBLE;
     }
     if (options.stress_class_unloading) settle_unloading_stress();
+    if (options.broken_safeguard) options.verify_gc = true;
     if (!options.max_trace_depth) options.max_trace_depth = INT_MAX;
     if (options.log_asynchronously) log_start_async(options.async_log_buffer_bytes);
     return OPTIONS_ACCEPTED;

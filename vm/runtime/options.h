@@ -32,7 +32,8 @@ typedef struct {
     unsigned gc_worker_count; // Zero leaves it to the collector.
 
     bool verify_gc, stress_gc, evacuate_every_region;
-    bool class_unloading; // Off by -Xnoclassgc.
+    const char *broken_safeguard; // Its name, or NULL.
+    bool class_unloading;         // Off by -Xnoclassgc.
     bool direct_code_root_closure;
     bool disable_explicit_gc, exit_on_out_of_memory;
     bool verify_bytecode; // Off by -Xverify:none.

@@ -2,11 +2,15 @@
 #include "classloading/unloading.h"
 
 #include "codecache/code_cache.h"
+#include "gc/holds.h"
 #include "gc/host.h"
+#include "gc/safeguards.h"
 #include "logging/phases.h"
 #include "support/jitter.h"
 #include "vm/runtime/profile.h"
 #include "vm/runtime/safepoint.h"
+#include "vm/runtime/slow_reader.h"
+#include "vm/runtime/unloading_verifier.h"
 
 static bool unlink_dictionary(void) {
     PHASE_SCOPE(PHASE_UNLINK_DICTIONARY);
@@ -33,7 +37,9 @@ static void unlink_stale(void) {
 }
 
 static void rendezvous(void) {
+    if (safeguard_is_off(SAFEGUARD_RENDEZVOUS)) return;
     PHASE_SCOPE(PHASE_RENDEZVOUS);
+    slow_reader_hurry();
     handshake_all(NULL, NULL);
 }
 
@@ -51,10 +57,14 @@ static void purge_unlinked(void) {
 }
 
 void gc_host_unload_classes(void) {
+    verify_before_unlinking();
     unlink_stale();
+    holds_pass(HOLD_BEFORE_RENDEZVOUS);
     jitter();
     rendezvous();
     jitter();
+    verify_before_purging();
+    holds_pass(HOLD_BEFORE_PURGE);
     purge_unlinked();
     if (unloading_has_deferred()) safepoint_cleanup_wanted();
 }

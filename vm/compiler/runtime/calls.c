@@ -3,6 +3,7 @@
 #include "codecache/entry_barrier.h"
 #include "support/jitter.h"
 #include "vm/compiler/runtime/frames.h"
+#include "vm/runtime/breakage.h"
 #include "vm/runtime/compiler_host.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/interpreter_host.h"
@@ -17,6 +18,14 @@ static Value enter(JavaThread *thread, Method *method, const Value *arguments, u
     return ((EnterFunction *)stub_addresses[STUB_FROM_INTERPRETER])(thread, method, arguments, slot_count, target);
 }
 
+// With the barrier off, the thread is let in as if the nmethod had been healed.
+static bool pass_entry_barrier(NMethod *nmethod) {
+    if (!safeguard_is_off(SAFEGUARD_ENTRY_BARRIER) || !breakage_exposes(nmethod->details->method->holder))
+        return nmethod_heal_early(nmethod, "entry");
+    uint32_t guard = u32_load(&nmethod->guard);
+    return guard != GUARD_INVALID && u32_cas_acq_rel(&nmethod->guard, guard, entry_epoch()) != GUARD_INVALID;
+}
+
 Value compiled_call(JavaThread *thread, Method *method, const Value *arguments) {
     frame_push_run(thread);
     Value result = enter(thread, method, arguments, method->argument_slots, pointer_load_acquire(&method->entry));
@@ -26,7 +35,7 @@ Value compiled_call(JavaThread *thread, Method *method, const Value *arguments) 
 
 bool compiled_try_osr(JavaThread *thread, Frame *frame, int bci, Value *result) {
     NMethod *nmethod = nmethod_find_osr(frame->method, bci);
-    if (!nmethod || !stacks_have_room(thread) || !nmethod_heal_early(nmethod, "entry")) return false;
+    if (!nmethod || !stacks_have_room(thread) || !pass_entry_barrier(nmethod)) return false;
     Value arguments[] = {{.bits = (uintptr_t)frame->locals}, {.as_root = frame->lock}};
     frame->flags |= FRAME_REPLACED;
     frame_push_run(thread);
@@ -90,7 +99,7 @@ Method *call_after_entry_checks(JavaThread *thread, Value *registers, NMethod *n
         return NULL;
     }
     jitter();
-    nmethod_heal_early(nmethod, "entry"); // If it refuses, the method's entry leads elsewhere.
+    pass_entry_barrier(nmethod); // If it refuses, the method's entry leads elsewhere.
     if (u32_load(&thread_mutator(thread)->poll)) poll_before_call(thread, registers, method);
     return method;
 }

@@ -64,12 +64,23 @@ static bool try_enqueue(Method *method, int osr_bci) {
     return true;
 }
 
-void compiler_request(JavaThread *thread, Method *method, int osr_bci) {
-    if (!is_wanted(method, osr_bci) || !try_enqueue(method, osr_bci) || options.background_compilation) return;
+static void await_request(JavaThread *thread, const Method *method, int osr_bci) {
     BLOCKED_SCOPE(thread_mutator(thread));
     LOCKED_SCOPE(&queue_lock);
     while (byte_load(&method->compile_state) & state_flag(STATE_QUEUED, osr_bci))
         condition_wait(&request_finished, &queue_lock);
+}
+
+void compiler_request(JavaThread *thread, Method *method, int osr_bci) {
+    if (is_wanted(method, osr_bci) && try_enqueue(method, osr_bci) && !options.background_compilation)
+        await_request(thread, method, osr_bci);
+}
+
+// A request may be dropped as stale, or meet an assumption that has ended.
+bool compiler_compile_now(JavaThread *thread, Method *method) {
+    while (try_enqueue(method, NO_OSR_BCI) || byte_load(&method->compile_state) & STATE_QUEUED)
+        await_request(thread, method, NO_OSR_BCI);
+    return pointer_load(&method->nmethod);
 }
 
 static CompileRequest take_locked(size_t index) {
@@ -103,7 +114,7 @@ static void finish_locked(CompileRequest request, CompileOutcome outcome) {
     change_state(request.method, outcome == COMPILE_NEVER ? state_flag(STATE_FAILED, request.osr_bci) : 0,
                  state_flag(STATE_QUEUED, request.osr_bci));
     cld_unpin(request.method->holder->cld);
-    if (!options.background_compilation) condition_broadcast(&request_finished);
+    condition_broadcast(&request_finished);
 }
 
 void policy_finish(CompileRequest request, CompileOutcome outcome) {

@@ -1,4 +1,5 @@
 // From the nodes of a search to the steps of a path, with the names that a programmer knows.
+#include "classloading/lookup.h"
 #include "vm/runtime/leaks/report.h"
 #include "vm/runtime/mirror.h"
 #include "vm/runtime/object.h"
@@ -102,12 +103,8 @@ static StepKind describe_handle(Text *via, const Cld *from, Ref target) {
 }
 
 static void print_field_at(Text *via, const Class *class, size_t offset, bool is_static) {
-    for (; class; class = class->super)
-        for (const Field *field = class->fields; field < class->fields + class->field_count; field++)
-            if (field->offset == offset && field_is_static(field) == is_static) {
-                text_printf(via, "%s.%s", class_java_name(class), field->name->text);
-                return;
-            }
+    const Field *field = class_field_at(class, offset, is_static);
+    if (field) text_printf(via, "%s.%s", class_java_name(field->holder), field->name->text);
 }
 
 static StepKind describe_edge(Text *via, Ref holder, uint32_t edge, Ref target) {
