@@ -90,13 +90,12 @@ uint8_t *code_writable(const uint8_t *code) { return writable_start + (code - co
 
 static bool try_membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0) == 0; }
 
+void code_prepare_for_reuse(void) { try_membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE); }
+
 // Another core may still hold instructions that it decoded from what was here before.
 static void serialize_all_cores(const uint8_t *code, size_t size_bytes) {
     if (try_membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE)) return;
-    if (try_membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE) &&
-        try_membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE))
-        return;
-    // An old kernel or a sandbox. Taking the pages out of the mapping interrupts the same cores.
+    // Not registered yet, or an old kernel. Taking the pages out of the mapping interrupts the same cores.
     uintptr_t first_page = align_down((uintptr_t)code, PAGE_BYTES);
     int status = madvise((void *)first_page, (uintptr_t)code + size_bytes - first_page, MADV_DONTNEED);
     CHECK(status == 0, "the system offers no way to reuse the code at %p", (const void *)code);

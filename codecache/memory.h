@@ -29,6 +29,8 @@ void code_free_locked(const uint8_t *code, size_t size_bytes);
 // One thread at a time writes code. When it has finished, any thread may run that code.
 uint8_t *code_writable(const uint8_t *code);
 void code_finish_writing(const uint8_t *code, size_t size_bytes);
+// Makes that cheaper for memory that has held code before. The first call waits for the kernel for milliseconds.
+void code_prepare_for_reuse(void);
 
 // `pc` is in allocated code.
 static inline void *code_owner(const uint8_t *pc) {

@@ -58,6 +58,10 @@ Test(memory, reused_memory_runs_the_new_code) {
     NMethod *second = install_returning(2);
     cr_assert_eq(second->details->code, address);
     cr_assert_eq(run(second), 2);
+    code_prepare_for_reuse();
+    nmethod_invalidate(second, "test");
+    collect();
+    cr_assert_eq(run(install_returning(3)), 3);
 }
 
 static bool is_mapped_as(const uint8_t *address, const char *permissions) {

@@ -16,8 +16,7 @@ static void lay_out_as_locals(const Method *method, const Value *arguments, Valu
 Value call_method(JavaThread *thread, Method *method, const Value *arguments) {
     Value locals[method->argument_slots + 1];
     lay_out_as_locals(method, arguments, locals);
-    // The interpreter is the one to report an overflow.
-    if (pointer_load(&method->nmethod) && stacks_have_room(thread)) return compiled_call(thread, method, locals);
+    if (pointer_load(&method->nmethod)) return compiled_call(thread, method, locals);
     return interpreter_call(thread, method, locals);
 }
 

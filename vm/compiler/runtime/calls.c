@@ -27,6 +27,11 @@ static bool pass_entry_barrier(NMethod *nmethod) {
 }
 
 Value compiled_call(JavaThread *thread, Method *method, const Value *arguments) {
+    // The code checks one stack at most, and deoptimization, which cannot be refused, takes from both.
+    if (UNLIKELY(!stacks_have_room(thread))) {
+        throw_stack_overflow(thread);
+        return NO_VALUE;
+    }
     frame_push_run(thread);
     Value result = enter(thread, method, arguments, method->argument_slots, pointer_load_acquire(&method->entry));
     frame_pop(thread);

@@ -1,5 +1,6 @@
 // The compiler's thread: it takes the hottest request, compiles it and installs the code; and it sweeps.
 #include "classloading/hierarchy.h"
+#include "codecache/code_cache.h"
 #include "codecache/sweeper.h"
 #include "gc/code_roots.h"
 #include "support/clock.h"
@@ -89,6 +90,15 @@ static void sweep(void) {
     sweeper_finish(epoch);
 }
 
+// Only once code has been freed: a program that ends sooner would have to wait for this at its exit.
+static void prepare_for_reuse(JavaThread *thread) {
+    static bool is_prepared;
+    if (is_prepared || !code_cache_usage().nmethods_freed) return;
+    BLOCKED_SCOPE(thread_mutator(thread));
+    code_prepare_for_reuse();
+    is_prepared = true;
+}
+
 static void *run_compiler(void *unused) {
     pthread_setname_np(pthread_self(), "Compiler");
     JavaThread *thread = thread_attach_bare();
@@ -99,6 +109,7 @@ static void *run_compiler(void *unused) {
             sweep();
             continue;
         }
+        prepare_for_reuse(thread);
         int64_t start_ns = clock_now_ns();
         policy_finish(request, serve(thread, request));
         word_add_acq_rel(&total_time_ns, clock_now_ns() - start_ns);
