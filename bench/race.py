@@ -60,6 +60,7 @@ def run_once(vm: list[str], arguments: list[str], logs: bool) -> tuple[dict[str,
         figures["rss_mb"] = int(usage.read_text()) / 1024
         figures |= figures_in_log(log.read_text() if logs else "")
     figures |= {name: float(value) for name, value in re.findall(r"^metric (\S+) (\S+)$", done.stdout, re.M)}
+    figures |= {"search_ms": float(ms) for ms in re.findall(r"Searched \d+ objects in (\d+) ms", done.stderr)}
     figures["plugin_nmethods"] = len(re.findall(r" Plugin::applyAsInt \(\d+ bytes\)$", done.stdout, re.M))
     # Compilers print while the program does, so a checksum may not start its line.
     checksum = re.search(r"check (-?\d+)$", done.stdout, re.M)
