@@ -34,9 +34,9 @@ static const char *reason_against(const Builder *builder, const Method *method) 
         recursion += frame->method == method;
     if (depth > MAX_FORCED_DEPTH || spent > FORCED_BUDGET) return "the graph is too large";
     if (is_forced(method)) return NULL;
-    if (!method_cells(method)) return "never run";
     if (recursion > MAX_RECURSION) return "recursive";
-    if (size <= TRIVIAL_SIZE) return NULL;
+    if (size <= TRIVIAL_SIZE) return NULL; // The interpreter may skip such a method, and so never prepare it.
+    if (!method_cells(method)) return "never run";
     if (builder->frame->inline_depth >= MAX_DEPTH) return "too deep";
     if (builder->frequency < COLD_FREQUENCY) return "cold";
     if (size <= SMALL_SIZE) return spent > SMALL_BUDGET ? "out of budget" : NULL;

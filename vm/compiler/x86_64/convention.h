@@ -87,6 +87,7 @@ typedef enum {
     // These are no sites.
     STUB_MONITOR_EXIT,    // The object -> 1, or 0 if its lock was not held.
     STUB_LOAD_BARRIER,    // Slot * -> the address that it holds, healed.
+    STUB_LOAD_REFERENCE,  // The same from and to R11, and quick for what is outside the collection set.
     STUB_LOG_OVERWRITTEN, // Slot *. The whole marking barrier, for when BARRIER_MARKING is set.
     STUB_LOAD_WEAK,       // Slot *, and a 32-bit WeakMode -> an address.
     STUB_IS_SUBTYPE,      // Two Class *, subtype first -> 1 or 0.

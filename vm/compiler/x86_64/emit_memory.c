@@ -29,15 +29,23 @@ static void pass_slot(Emitter *emitter, const SlowPath *path, Stub which) {
 }
 
 static void emit_load_barrier(Emitter *emitter, SlowPath *path) {
-    if (path->node->is_weak) asm_mov(emitter->code, DWORD, STUB_OPERAND(1), imm(WEAK_KEEP_ALIVE));
-    pass_slot(emitter, path, path->node->is_weak ? STUB_LOAD_WEAK : STUB_LOAD_BARRIER);
+    asm_lea(emitter->code, QWORD, SCRATCH, path->operand);
+    asm_call(emitter->code, stub(STUB_LOAD_REFERENCE));
+    asm_mov(emitter->code, QWORD, reg(path->result), reg(SCRATCH));
+    asm_jump(emitter->code, ALWAYS, &path->resume);
+}
+
+static void emit_weak_barrier(Emitter *emitter, SlowPath *path) {
+    asm_mov(emitter->code, DWORD, STUB_OPERAND(1), imm(WEAK_KEEP_ALIVE));
+    pass_slot(emitter, path, STUB_LOAD_WEAK);
     asm_mov(emitter->code, QWORD, reg(path->result), STUB_OPERAND(0));
     asm_jump(emitter->code, ALWAYS, &path->resume);
 }
 
 static void load_reference(Emitter *emitter, Node *node, Register to, Operand address) {
     unsigned barriers = node->is_weak ? BARRIER_MARKING | BARRIER_FORWARDING | BARRIER_WEAK : BARRIER_FORWARDING;
-    SlowPath *path = divert_if_barrier(emitter, node, barriers, address, emit_load_barrier);
+    SlowPath *path =
+        divert_if_barrier(emitter, node, barriers, address, node->is_weak ? emit_weak_barrier : emit_load_barrier);
     path->result = to;
     asm_mov(emitter->code, DWORD, reg(to), address);
     asm_shift(emitter->code, SHL, QWORD, reg(to), imm(SLOT_SHIFT));
