@@ -53,6 +53,8 @@ static bool is_accessor(const Class *class) {
 
 bool class_derive(Class *class, Class *super, Class **interfaces, LoadError *error) {
     class->package = package_for_new_class(class->cld->loader_cld, class->name);
+    // Not before now, since a supertype of the name that the file gives may share the constant.
+    if (class->is_hidden) class->pool.constants[class->this_index].first = class->pool.count;
     class->super = super;
     class->interfaces = CLASS_NEW_ARRAY(class, Class *, class->interface_count);
     for (unsigned i = 0; i < class->interface_count; i++) class->interfaces[i] = interfaces[i];

@@ -28,7 +28,7 @@ static bool fail(const Class *class, const Method *selected, const Method *overr
     else
         load_fail(error, LOAD_LINKAGE,
                   "loader constraint violation for class %s: when selecting overriding method '%s' the class loader %s "
-                  "of the selected method's type %s and the class loader %s for its super type %s",
+                  "of the selected method's type %s, and the class loader %s for its super type %s",
                   class_java_name(class), method.chars, first->cld->name->text, class_java_name(first),
                   second->cld->name->text, class_java_name(second));
     return load_fail(error, LOAD_LINKAGE, " have different Class objects for the type %s used in the signature (%s)",

@@ -92,7 +92,6 @@ static void rename_hidden_class(Parser *parser) {
     class->name = symbol_intern(name.chars, name.length);
     ((uint8_t *)class->pool.tags)[class->pool.count] = CONSTANT_UTF8;
     word_store(&class->pool.constants[class->pool.count].utf8, (uintptr_t) class->name);
-    class->pool.constants[class->this_index].first = class->pool.count;
 }
 
 static bool names_array(const Parser *parser, unsigned class_index) {

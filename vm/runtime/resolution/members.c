@@ -29,9 +29,9 @@ static Symbol *constrain_loaders(const Class *from, const Class *holder, const S
 }
 
 static const char *print_both_origins(Text *text, const Class *from, const Class *holder) {
-    class_print_origin(text, from);
+    class_print_origin_and_parent(text, from);
     text_printf(text, "; ");
-    class_print_origin(text, holder);
+    class_print_origin_and_parent(text, holder);
     return text_chars(text);
 }
 
