@@ -107,6 +107,7 @@ def test_compiled_code_is_logged_and_survives_moving_constants(rapidan, closure)
     flags = ["-Xbatch", "-XX:+PrintCompilation", "-XX:+EvacuateEveryRegion", f"-XX:{closure}DirectCodeRootClosure"]
     output = rapidan(*flags, "-XX:+VerifyGC", "--run", "HotConstants").stdout
     assert re.search(r"^ *\d+ +\d+ [ %s!bn]+HotConstants::checksum (@ \d+ )?\(\d+ bytes\)$", output, re.M)
+    assert not re.search(r"HotConstants::checksum .*SKIPPED", output)
     assert "100000 calls, all equal to zlib's: true" in output
 
 
