@@ -30,7 +30,7 @@ void class_place_statics(Class *class, uint32_t plain_mirror_bytes);
 // Makes the class one of its CLD's, puts it into the hierarchy and, unless it is hidden, into the dictionary. Fails on
 // a duplicate name or a broken loader constraint. classloading_host_class_added() runs before anyone can find it.
 MUST_USE bool class_publish(Class *class, LoadError *error);
-void class_discard(Class *class);
+void class_discard(Class *class); // Drops its mirror too, unless the class has to stay in its CLD.
 
 // Makes a class of arrays, ready for its mirror. The first primitives and arrays need Object, Cloneable and
 // Serializable, and Object[] comes before any other array of references.

@@ -35,7 +35,8 @@ static FieldGroup group_of(const Field *field) {
 // Returns how many there are.
 static uint32_t place_group(Class *class, Space *space, FieldGroup group, bool is_static) {
     uint32_t count = 0;
-    for (Field *field = class->fields; field < class->fields + class->field_count; field++) {
+    for (unsigned i = 0; i < class->field_count; i++) {
+        Field *field = &class->fields[i];
         if (field_is_static(field) != is_static || group_of(field) != group) continue;
         field->offset = take_space(space, type_size_shift(field->type));
         count++;

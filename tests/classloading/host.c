@@ -7,10 +7,12 @@
 
 Class *object_type;
 __thread LoadError last_error;
-AtomicU32 classes_added;
+void (*class_added_hook)(Class *class);
 static Class *loader_type;
 
-void classloading_host_class_added(Class *class) { u32_add_acq_rel(&classes_added, 1); }
+void classloading_host_class_added(Class *class) {
+    if (class_added_hook) class_added_hook(class);
+}
 
 static void unload(void) {
     if (unloading_unlink_dictionary()) unloading_unlink_class_links();

@@ -14,7 +14,7 @@
 
 extern Class *object_type;
 extern __thread LoadError last_error; // Of the latest definition.
-extern AtomicU32 classes_added;
+extern void (*class_added_hook)(Class *class);
 
 void start_with(size_t max_metadata_bytes, GcConfig config);
 void start(void);

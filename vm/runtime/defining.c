@@ -96,7 +96,6 @@ static Class *try_define(JavaThread *thread, Cld *cld, const ClassDefinition *de
                  definition->source ? definition->source : "__JVM_DefineClass__");
         return class;
     }
-    if (class->mirror) gc_store(class->mirror, NULL_REF);
     class_discard(class);
     return definition->is_from_boot_image && !has_exception(thread) ? dictionary_find(cld, definition->name) : NULL;
 }
