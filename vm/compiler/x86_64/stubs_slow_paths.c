@@ -1,6 +1,7 @@
 // The stubs that keep every register, so that the fast paths around them need spill nothing.
 #include "classloading/class.h"
 #include "gc/forwarding.h"
+#include "gc/safeguards.h"
 #include "vm/compiler/runtime/deoptimization.h"
 #include "vm/compiler/runtime/slow_paths.h"
 #include "vm/compiler/x86_64/stubs.h"
@@ -47,6 +48,7 @@ static void emit_with_short_cut(Assembler *code, ShortCut *short_cut, SlowPath *
 
 // The object has been copied already.
 static void heal_forwarded(Assembler *code, Label *general) {
+    if (safeguard_is_off(SAFEGUARD_LOAD_BARRIER)) asm_jump(code, ALWAYS, general);
     asm_mov(code, QWORD, reg(RDX), STUB_OPERAND(0));
     asm_mov(code, DWORD, reg(RAX), mem(RDX, 0));
     asm_test(code, DWORD, reg(RAX), reg(RAX));
