@@ -68,9 +68,10 @@ static void mark_start(Analysis *analysis, unsigned bci, void *is_start) { ((boo
 static bool *find_block_starts(Analysis *analysis) {
     const Method *method = analysis->method;
     bool *is_start = ARENA_NEW_ARRAY(&analysis->scratch, bool, method->code_length + 1);
-    for (const ExceptionHandler *handler = method->handlers; handler < method->handlers + method->handler_count;
-         handler++)
+    for (unsigned i = 0; i < method->handler_count; i++) {
+        const ExceptionHandler *handler = &method->handlers[i];
         is_start[handler->start_bci] = is_start[handler->end_bci] = is_start[handler->handler_bci] = true;
+    }
     for (unsigned bci = 0, run = 0; bci < method->code_length;) {
         Instruction instruction = instruction_at(method->code, bci);
         run = is_start[bci] ? 1 : run + 1;

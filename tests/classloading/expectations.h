@@ -5,7 +5,7 @@
 #include <criterion/criterion.h>
 
 // That a step gave nothing, and that `last_error` says why. Leaves it empty.
-#define assert_fails(result, expected_status, words)                                                      \
+#define ASSERT_FAILS(result, expected_status, words)                                                      \
     do {                                                                                                  \
         cr_assert(!(result), "no error, where \"%s\" was expected", words);                               \
         cr_assert(strstr(text_chars(&last_error.message), words), "%s", text_chars(&last_error.message)); \

@@ -29,24 +29,24 @@ static ClassFile *with_static(const char *descriptor, Code code) {
     return add_code(plain(), ACC_STATIC, "f", descriptor, code);
 }
 #define STATIC(descriptor, ...) with_static(descriptor, (Code){4, 4, .code = BYTES(__VA_ARGS__)})
-#define assert_refused(file, words) assert_fails(verify(file), LOAD_VERIFY, words)
+#define ASSERT_REFUSED(file, words) ASSERT_FAILS(verify(file), LOAD_VERIFY, words)
 
 Test(verifier, refuses_ill_typed_code) {
-    assert_refused(STATIC("()V", OP_POP, OP_RETURN), "underflow");
-    assert_refused(STATIC("()V", OP_LCONST_0, OP_DUP2, OP_ICONST_0, OP_RETURN), "overflow");
-    assert_refused(STATIC("()V", OP_LCONST_0, OP_DUP, OP_RETURN), "Bad type on operand stack");
-    assert_refused(STATIC("()V", OP_LCONST_0, OP_ICONST_0, OP_SWAP, OP_RETURN), "Bad type on operand stack");
-    assert_refused(STATIC("(I)[I", OP_ALOAD_0, OP_ARETURN), "Bad local variable type");
-    assert_refused(STATIC("(J)J", OP_ICONST_0, OP_ISTORE_1, OP_LLOAD_0, OP_LRETURN), "Bad local variable type");
-    assert_refused(STATIC("()V", OP_LCONST_0, OP_LSTORE_3, OP_RETURN), "Illegal local variable number");
-    assert_refused(STATIC("([I)I", OP_ALOAD_0, OP_ICONST_0, OP_BALOAD, OP_IRETURN), "in baload");
-    assert_refused(STATIC("([I)[Ljava/lang/Object;", OP_ALOAD_0, OP_ARETURN), "'[I' is not assignable");
-    assert_refused(STATIC("()I", OP_RETURN), "expects a return value");
-    assert_refused(STATIC("()V", OP_NOP), "falls through");
-    assert_refused(STATIC("()V", OP_GOTO, U2(3), OP_RETURN), "Expecting a stackmap frame at branch target 3");
-    assert_refused(STATIC("()V", OP_SIPUSH, 0), "Bad instruction");
-    assert_refused(STATIC("()V", OP_LDC, 1, OP_RETURN), "Illegal type at constant pool entry 1");
-    assert_refused(STATIC("()Lp/A;", OP_NEW, U2(2), OP_ARETURN), "uninitialized 0");
+    ASSERT_REFUSED(STATIC("()V", OP_POP, OP_RETURN), "underflow");
+    ASSERT_REFUSED(STATIC("()V", OP_LCONST_0, OP_DUP2, OP_ICONST_0, OP_RETURN), "overflow");
+    ASSERT_REFUSED(STATIC("()V", OP_LCONST_0, OP_DUP, OP_RETURN), "Bad type on operand stack");
+    ASSERT_REFUSED(STATIC("()V", OP_LCONST_0, OP_ICONST_0, OP_SWAP, OP_RETURN), "Bad type on operand stack");
+    ASSERT_REFUSED(STATIC("(I)[I", OP_ALOAD_0, OP_ARETURN), "Bad local variable type");
+    ASSERT_REFUSED(STATIC("(J)J", OP_ICONST_0, OP_ISTORE_1, OP_LLOAD_0, OP_LRETURN), "Bad local variable type");
+    ASSERT_REFUSED(STATIC("()V", OP_LCONST_0, OP_LSTORE_3, OP_RETURN), "Illegal local variable number");
+    ASSERT_REFUSED(STATIC("([I)I", OP_ALOAD_0, OP_ICONST_0, OP_BALOAD, OP_IRETURN), "in baload");
+    ASSERT_REFUSED(STATIC("([I)[Ljava/lang/Object;", OP_ALOAD_0, OP_ARETURN), "'[I' is not assignable");
+    ASSERT_REFUSED(STATIC("()I", OP_RETURN), "expects a return value");
+    ASSERT_REFUSED(STATIC("()V", OP_NOP), "falls through");
+    ASSERT_REFUSED(STATIC("()V", OP_GOTO, U2(3), OP_RETURN), "Expecting a stackmap frame at branch target 3");
+    ASSERT_REFUSED(STATIC("()V", OP_SIPUSH, 0), "Bad instruction");
+    ASSERT_REFUSED(STATIC("()V", OP_LDC, 1, OP_RETURN), "Illegal type at constant pool entry 1");
+    ASSERT_REFUSED(STATIC("()Lp/A;", OP_NEW, U2(2), OP_ARETURN), "uninitialized 0");
     cr_assert(verify(STATIC("([[I)[Ljava/lang/Cloneable;", OP_ALOAD_0, OP_ARETURN)));
 }
 
@@ -55,14 +55,14 @@ Test(verifier, a_handler_sees_each_store_in_its_range) {
                  .handlers = BYTES(U2(0), U2(2), U2(3), U2(0)), .stack_maps = BYTES(U2(1), 64 + 3, ITEM_TOP)};
     cr_assert(verify(with_static("(I)V", code)));
     code.handlers = BYTES(U2(0), U2(3), U2(3), U2(0));
-    assert_refused(with_static("(I)V", code), "exception handler");
+    ASSERT_REFUSED(with_static("(I)V", code), "exception handler");
 }
 
 Test(verifier, a_constructor_must_call_another) {
-    assert_refused(add_code(plain(), 0, "<init>", "()V", (Code){1, 1, .code = BYTES(OP_RETURN)}), "must call super()");
+    ASSERT_REFUSED(add_code(plain(), 0, "<init>", "()V", (Code){1, 1, .code = BYTES(OP_RETURN)}), "must call super()");
     Code forgetful = {1, 1, .code = BYTES(OP_NOP, OP_RETURN),
                       .stack_maps = BYTES(U2(1), FULL_FRAME, U2(1), U2(0), U2(0))};
-    assert_refused(add_code(plain(), 0, "<init>", "()V", forgetful), "flags are not assignable");
+    ASSERT_REFUSED(add_code(plain(), 0, "<init>", "()V", forgetful), "flags are not assignable");
 }
 
 Test(verifier, classes_are_compared_by_loading_but_anything_passes_for_an_interface) {
@@ -70,7 +70,7 @@ Test(verifier, classes_are_compared_by_loading_but_anything_passes_for_an_interf
     define_plain(boot_cld, "Derived", "Base");
     cr_assert(verify(STATIC("([LDerived;)[LBase;", OP_ALOAD_0, OP_ARETURN)));
     cr_assert(verify(STATIC("(LMissing;)Ljava/lang/Cloneable;", OP_ALOAD_0, OP_ARETURN)));
-    assert_refused(STATIC("(LBase;)LDerived;", OP_ALOAD_0, OP_ARETURN), "'Base' is not assignable to 'Derived'");
+    ASSERT_REFUSED(STATIC("(LBase;)LDerived;", OP_ALOAD_0, OP_ARETURN), "'Base' is not assignable to 'Derived'");
 }
 
 static ClassFile *cloning(const char *descriptor) {
@@ -82,7 +82,7 @@ static ClassFile *cloning(const char *descriptor) {
 
 Test(verifier, a_protected_method_is_called_only_on_ones_own_class) {
     cr_assert(verify(cloning("(Lp/A;)V")) && verify(cloning("([I)V")));
-    assert_refused(cloning("(Ljava/lang/Object;)V"), "Bad access to protected data");
+    ASSERT_REFUSED(cloning("(Ljava/lang/Object;)V"), "Bad access to protected data");
 }
 
 static Method *analyzed(const char *descriptor, Code code) {
@@ -98,30 +98,30 @@ static const char *picture(const Method *method, SlotMap map) {
     letters[count] = '\0';
     return letters;
 }
-#define assert_slots(method, bci, expected) cr_assert_str_eq(picture(method, method_slot_map(method, bci)), expected)
+#define ASSERT_SLOTS(method, bci, expected) cr_assert_str_eq(picture(method, method_slot_map(method, bci)), expected)
 
 Test(slot_maps, follow_shuffles_and_last_uses) {
     Method *method = analyzed(
         "(J[I)V", (Code){5, 3, .code = BYTES(OP_LLOAD_0, OP_ALOAD_2, OP_DUP_X2, OP_ASTORE_0, OP_RETURN, OP_NOP)});
-    assert_slots(method, 0, "VVR");
-    assert_slots(method, 3, "vvrRVVR");
-    assert_slots(method, 4, "rvrRVV");
+    ASSERT_SLOTS(method, 0, "VVR");
+    ASSERT_SLOTS(method, 3, "vvrRVVR");
+    ASSERT_SLOTS(method, 4, "rvrRVV");
     cr_assert(!method_slot_map(method, 5).is_reachable);
 }
 
 Test(slot_maps, a_slot_is_a_reference_only_if_it_is_on_every_path) {
     Method *method = analyzed("([I)V", (Code){1, 1, .code = BYTES(OP_NOP, OP_ICONST_0, OP_ISTORE_0, OP_GOTO, U2(-2))});
-    assert_slots(method, 0, "r");
-    assert_slots(method, 1, "v");
+    ASSERT_SLOTS(method, 0, "r");
+    ASSERT_SLOTS(method, 1, "v");
 }
 
 Test(slot_maps, what_a_handler_reads_is_live_in_its_range) {
     Method *method =
         analyzed("([I)[I", (Code){2, 1, .code = BYTES(OP_NOP, OP_ACONST_NULL, OP_ARETURN, OP_ALOAD_0, OP_ARETURN),
                                   .handlers = BYTES(U2(0), U2(1), U2(3), U2(0))});
-    assert_slots(method, 0, "R");
-    assert_slots(method, 1, "r");
-    assert_slots(method, 3, "RR");
+    ASSERT_SLOTS(method, 0, "R");
+    ASSERT_SLOTS(method, 1, "r");
+    ASSERT_SLOTS(method, 3, "RR");
 }
 
 static unsigned read_slot(const void *frame, unsigned slot) { return ((const unsigned *)frame)[slot]; }
@@ -131,8 +131,8 @@ Test(slot_maps, a_subroutine_keeps_the_references_of_the_jsr_that_called_it) {
         analyzed("([I)I", (Code){1, 2,
                                  .code = BYTES(OP_JSR, U2(11), OP_ALOAD_0, OP_ARRAYLENGTH, OP_ISTORE_0, OP_JSR, U2(5),
                                                OP_ILOAD_0, OP_IRETURN, OP_ASTORE_1, OP_RET, 1)});
-    assert_slots(method, 3, "Rv");
-    assert_slots(method, 9, "Vv");
+    ASSERT_SLOTS(method, 3, "Rv");
+    ASSERT_SLOTS(method, 9, "Vv");
     cr_assert_str_eq(picture(method, method_slot_map_in_frame(method, 12, read_slot, (unsigned[]){0, 3})), "RV");
     cr_assert_str_eq(picture(method, method_slot_map_in_frame(method, 12, read_slot, (unsigned[]){0, 9})), "VV");
 }

@@ -108,12 +108,12 @@ Test(linking, default_methods) {
     Class *base = define(boot_cld, add_interface(public_class("Base", OBJECT), "Top"));
     cr_assert_eq(selected(base, top), top);
     cr_assert_eq(selected(define(boot_cld, add_interface(public_class("A", "Base"), "Below")), top), below);
-    assert_fails(selected(define(boot_cld, add_interface(public_class("B", "Base"), "Undone")), top),
+    ASSERT_FAILS(selected(define(boot_cld, add_interface(public_class("B", "Base"), "Undone")), top),
                  LOAD_ABSTRACT_METHOD, "Receiver class B");
-    assert_fails(selected(define(boot_cld, add_interface(public_class("C", "Base"), "Rival")), top),
+    ASSERT_FAILS(selected(define(boot_cld, add_interface(public_class("C", "Base"), "Rival")), top),
                  LOAD_INCOMPATIBLE_CHANGE, "Conflicting default");
-    assert_fails(selected(with_f(public_class("D", "Base"), 0), top), LOAD_ILLEGAL_ACCESS, "D.f()");
-    assert_fails(selected(object_type, top), LOAD_INCOMPATIBLE_CHANGE, "does not implement");
+    ASSERT_FAILS(selected(with_f(public_class("D", "Base"), 0), top), LOAD_ILLEGAL_ACCESS, "D.f()");
+    ASSERT_FAILS(selected(object_type, top), LOAD_INCOMPATIBLE_CHANGE, "does not implement");
     Class *settled = with_f(public_class("E", "C"), ACC_PUBLIC);
     cr_assert_eq(selected(define(boot_cld, add_interface(public_class("F", "E"), "Below")), top), settled);
     cr_assert_eq(selected(with_f(public_class("G", "Base"), ACC_PRIVATE), top), top);
@@ -126,15 +126,15 @@ Test(linking, supertypes_must_allow_it) {
     uint16_t heir = add_class_constant(sealed, "Heir");
     define(boot_cld, add_attribute(sealed, "PermittedSubclasses", BYTES(U2(1), U2(heir))));
     cr_assert(define_plain(boot_cld, "Heir", "Sealed"));
-    assert_fails(define_plain(boot_cld, "A", "Sealed"), LOAD_INCOMPATIBLE_CHANGE, "sealed class Sealed");
-    assert_fails(define_plain(boot_cld, "A", "Final"), LOAD_INCOMPATIBLE_CHANGE, "final class Final");
-    assert_fails(define_plain(boot_cld, "A", "java/lang/Cloneable"), LOAD_INCOMPATIBLE_CHANGE, "as super class");
-    assert_fails(define_plain(new_loader(0, boot_cld), "p/A", "p/Shy"), LOAD_ILLEGAL_ACCESS, "its superclass p.Shy");
-    assert_fails(define(boot_cld, add_interface(public_class("A", OBJECT), "Heir")), LOAD_INCOMPATIBLE_CHANGE,
+    ASSERT_FAILS(define_plain(boot_cld, "A", "Sealed"), LOAD_INCOMPATIBLE_CHANGE, "sealed class Sealed");
+    ASSERT_FAILS(define_plain(boot_cld, "A", "Final"), LOAD_INCOMPATIBLE_CHANGE, "final class Final");
+    ASSERT_FAILS(define_plain(boot_cld, "A", "java/lang/Cloneable"), LOAD_INCOMPATIBLE_CHANGE, "as super class");
+    ASSERT_FAILS(define_plain(new_loader(0, boot_cld), "p/A", "p/Shy"), LOAD_ILLEGAL_ACCESS, "its superclass p.Shy");
+    ASSERT_FAILS(define(boot_cld, add_interface(public_class("A", OBJECT), "Heir")), LOAD_INCOMPATIBLE_CHANGE,
                  "not an interface");
-    assert_fails(define(boot_cld, add_method(public_class("A", OBJECT), 0, "notify", "()V")), LOAD_INCOMPATIBLE_CHANGE,
+    ASSERT_FAILS(define(boot_cld, add_method(public_class("A", OBJECT), 0, "notify", "()V")), LOAD_INCOMPATIBLE_CHANGE,
                  "overrides final");
-    assert_fails(define_plain(boot_cld, "Heir", OBJECT), LOAD_LINKAGE, "duplicate class definition for Heir");
+    ASSERT_FAILS(define_plain(boot_cld, "Heir", OBJECT), LOAD_LINKAGE, "duplicate class definition for Heir");
 }
 
 static Module *define_module(Cld *loader, const char *name) {
@@ -144,12 +144,12 @@ static Module *define_module(Cld *loader, const char *name) {
 Test(linking, a_module_must_read_what_is_exported_to_it) {
     Cld *loader = new_loader(0, boot_cld);
     Module *user = define_module(loader, "user"), *library = define_module(loader, "library");
-    assert_fails(define_module(loader, "user"), LOAD_ILLEGAL_STATE, "already defined");
+    ASSERT_FAILS(define_module(loader, "user"), LOAD_ILLEGAL_STATE, "already defined");
     Class *from = define_plain(loader, "user/A", OBJECT), *to = define_plain(loader, "library/B", OBJECT);
-    assert_fails(access_check_class(from, to, &last_error), LOAD_ILLEGAL_ACCESS,
+    ASSERT_FAILS(access_check_class(from, to, &last_error), LOAD_ILLEGAL_ACCESS,
                  "module user does not read module library");
     module_add_reads(user, library);
-    assert_fails(access_check_class(from, to, &last_error), LOAD_ILLEGAL_ACCESS,
+    ASSERT_FAILS(access_check_class(from, to, &last_error), LOAD_ILLEGAL_ACCESS,
                  "does not export library to module user");
     package_export(to->package, user);
     cr_assert(access_check_class(from, array_of(to), NULL));
@@ -162,7 +162,7 @@ Test(linking, a_protected_member_is_reached_only_along_ones_own_line) {
     const Method *method = method_of(base, "f");
     cr_assert(access_check_method(one, base, method, false, NULL) &&
               access_check_method(one, one, method, false, NULL));
-    assert_fails(access_check_method(one, other, method, false, &last_error), LOAD_ILLEGAL_ACCESS,
+    ASSERT_FAILS(access_check_method(one, other, method, false, &last_error), LOAD_ILLEGAL_ACCESS,
                  "protected method 'void p.Base.f()'");
 }
 

@@ -4,7 +4,7 @@
 TestSuite(parser, .init = start, .timeout = 60);
 
 static ClassFile *plain(void) { return new_class_file(ACC_PUBLIC, "p/A", OBJECT); }
-#define assert_malformed(file, words) assert_fails(define(boot_cld, file), LOAD_CLASS_FORMAT, words)
+#define ASSERT_MALFORMED(file, words) ASSERT_FAILS(define(boot_cld, file), LOAD_CLASS_FORMAT, words)
 
 // A little of everything that the parser and the verifier read.
 static Bytes sample(void) {
@@ -53,7 +53,7 @@ Test(parser, reads_members_and_attributes) {
 Test(parser, every_truncation_is_a_format_error) {
     Bytes whole = sample();
     for (uint32_t length = 0; length < whole.length; length++)
-        assert_fails(define_bytes(boot_cld, (Bytes){whole.start, length}, false), LOAD_CLASS_FORMAT, "Truncated");
+        ASSERT_FAILS(define_bytes(boot_cld, (Bytes){whole.start, length}, false), LOAD_CLASS_FORMAT, "Truncated");
 }
 
 Test(parser, a_mutated_class_is_accepted_or_refused_and_leaves_nothing) {
@@ -84,29 +84,29 @@ Test(parser, a_mutated_class_is_accepted_or_refused_and_leaves_nothing) {
 }
 
 Test(parser, names_the_fault) {
-    assert_malformed(add_field(add_field(plain(), 0, "x", "I"), 0, "x", "I"), "Duplicate field name \"x\"");
-    assert_malformed(add_method(add_method(plain(), 0, "f", "()V"), 0, "f", "()V"), "Duplicate method name \"f\"");
-    assert_malformed(add_field(plain(), 0, "a.b", "I"), "Illegal field name \"a.b\"");
-    assert_malformed(add_field(plain(), 0, "x", "V"), "illegal signature \"V\"");
-    assert_malformed(add_field(plain(), ACC_FINAL | ACC_VOLATILE, "x", "I"), "Illegal field modifiers");
-    assert_malformed(add_method(plain(), ACC_ABSTRACT | ACC_PRIVATE, "f", "()V"), "illegal modifiers");
-    assert_malformed(add_method(plain(), 0, "<init>", "()I"), "illegal signature");
-    assert_malformed(add_method(plain(), 0, "<clinit>", "()V"), "not static");
-    assert_malformed(add_method(plain(), 0, "f", "(JJJJJJJJ)V"), "Arguments can't fit");
-    assert_malformed(add_attribute(plain(), "SourceFile", BYTES(U2(1), 0)), "Wrong SourceFile attribute length");
-    assert_malformed(add_attribute(plain(), "NestHost", BYTES(U2(1))), "Invalid constant pool index 1 in NestHost");
-    assert_malformed(new_class_file(ACC_FINAL | ACC_ABSTRACT, "A", OBJECT), "Illegal class modifiers");
-    assert_malformed(new_class_file(0, "A", NULL), "Invalid superclass index 0");
-    assert_malformed(new_class_file(0, "a//A", OBJECT), "Illegal class name");
-    assert_malformed(new_class_file(0, "\xf0\x9f", OBJECT), "Illegal UTF8");
+    ASSERT_MALFORMED(add_field(add_field(plain(), 0, "x", "I"), 0, "x", "I"), "Duplicate field name \"x\"");
+    ASSERT_MALFORMED(add_method(add_method(plain(), 0, "f", "()V"), 0, "f", "()V"), "Duplicate method name \"f\"");
+    ASSERT_MALFORMED(add_field(plain(), 0, "a.b", "I"), "Illegal field name \"a.b\"");
+    ASSERT_MALFORMED(add_field(plain(), 0, "x", "V"), "illegal signature \"V\"");
+    ASSERT_MALFORMED(add_field(plain(), ACC_FINAL | ACC_VOLATILE, "x", "I"), "Illegal field modifiers");
+    ASSERT_MALFORMED(add_method(plain(), ACC_ABSTRACT | ACC_PRIVATE, "f", "()V"), "illegal modifiers");
+    ASSERT_MALFORMED(add_method(plain(), 0, "<init>", "()I"), "illegal signature");
+    ASSERT_MALFORMED(add_method(plain(), 0, "<clinit>", "()V"), "not static");
+    ASSERT_MALFORMED(add_method(plain(), 0, "f", "(JJJJJJJJ)V"), "Arguments can't fit");
+    ASSERT_MALFORMED(add_attribute(plain(), "SourceFile", BYTES(U2(1), 0)), "Wrong SourceFile attribute length");
+    ASSERT_MALFORMED(add_attribute(plain(), "NestHost", BYTES(U2(1))), "Invalid constant pool index 1 in NestHost");
+    ASSERT_MALFORMED(new_class_file(ACC_FINAL | ACC_ABSTRACT, "A", OBJECT), "Illegal class modifiers");
+    ASSERT_MALFORMED(new_class_file(0, "A", NULL), "Invalid superclass index 0");
+    ASSERT_MALFORMED(new_class_file(0, "a//A", OBJECT), "Illegal class name");
+    ASSERT_MALFORMED(new_class_file(0, "\xf0\x9f", OBJECT), "Illegal UTF8");
 }
 
 Test(parser, refuses_a_newer_version_and_a_wrong_name) {
     ClassFile *file = plain();
     ClassSource source = {.bytes = class_file_bytes(file), .expected_name = symbol_of("B")};
-    assert_fails(class_parse(boot_cld, &source, &last_error), LOAD_NO_CLASS_DEF, "wrong name");
+    ASSERT_FAILS(class_parse(boot_cld, &source, &last_error), LOAD_NO_CLASS_DEF, "wrong name");
     file->version++;
-    assert_fails(define(boot_cld, file), LOAD_UNSUPPORTED_VERSION, "(class file version 62.0)");
+    ASSERT_FAILS(define(boot_cld, file), LOAD_UNSUPPORTED_VERSION, "(class file version 62.0)");
 }
 
 Test(parser, an_attribute_newer_than_the_file_means_nothing) {

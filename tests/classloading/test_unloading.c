@@ -161,7 +161,7 @@ static void overtake(Class *class) {
 Test(unloading, a_class_that_loses_its_name_at_the_last_step_stays_whole_for_those_who_walk) {
     Cld *loader = new_loader(0, boot_cld);
     class_added_hook = overtake;
-    assert_fails(define_plain(loader, "A", OBJECT), LOAD_LINKAGE, "duplicate class definition");
+    ASSERT_FAILS(define_plain(loader, "A", OBJECT), LOAD_LINKAGE, "duplicate class definition");
     cr_assert_neq(find_class(loader, "A"), overtaken);
     collect();
     cr_assert_eq(classes_by_id[overtaken->id], overtaken);
@@ -204,8 +204,8 @@ Test(unloading, constraints_are_transitive_and_bind_later_loads) {
     cr_assert(constrain(loaders[0], loaders[1]) && constrain(loaders[2], loaders[3]) &&
               constrain(loaders[1], loaders[2]));
     Class *agreed = define_plain(loaders[0], "A", OBJECT), *other = class_in_new_loader(4, boot_cld);
-    assert_fails(define_plain(loaders[3], "A", OBJECT), LOAD_LINKAGE, "loader constraint violation");
-    assert_fails(dictionary_add_initiated(loaders[2], other, &last_error), LOAD_LINKAGE, "wants to load class A");
+    ASSERT_FAILS(define_plain(loaders[3], "A", OBJECT), LOAD_LINKAGE, "loader constraint violation");
+    ASSERT_FAILS(dictionary_add_initiated(loaders[2], other, &last_error), LOAD_LINKAGE, "wants to load class A");
     cr_assert(!constrain(loaders[1], other->cld));
     cr_assert_eq(dictionary_add_initiated(loaders[3], agreed, NULL), agreed);
 }
@@ -221,7 +221,7 @@ Test(unloading, hazard_32_constraints_and_module_links_forget_the_dead) {
     cr_assert_eq(unloaded_after_a_cycle(), 1);
     cr_assert(!reader->reads.members.count && !object_type->package->exported_to.members.count);
     cr_assert(define_plain(one, "A", OBJECT));
-    assert_fails(define_plain(other, "A", OBJECT), LOAD_LINKAGE, "loader constraint violation");
+    ASSERT_FAILS(define_plain(other, "A", OBJECT), LOAD_LINKAGE, "loader constraint violation");
     set_root(0, NULL_REF);
     collect();
     cr_assert_eq(class_statistics().constraint_count, 0);
