@@ -75,3 +75,10 @@ SlotMap method_slot_map_in_frame(Method *method, unsigned bci, ReturnAddressRead
 }
 
 SlotMap method_slot_map(Method *method, unsigned bci) { return method_slot_map_in_frame(method, bci, NULL, NULL); }
+
+const uint64_t *method_live_locals(Method *method, unsigned bci) {
+    const SlotFlow *flow = flow_of(method);
+    uint64_t *live = zeroed_buffer(2 * (size_t)flow->word_count);
+    find_live(method, flow, slot_flow_block_at(flow, bci), bci, live);
+    return live;
+}

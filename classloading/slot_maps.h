@@ -16,6 +16,7 @@ typedef struct {
 
 // The result is valid until this thread's next call.
 SlotMap method_slot_map(Method *method, unsigned bci);
+const uint64_t *method_live_locals(Method *method, unsigned bci); // That part of it alone, which is quicker.
 
 // Inside a subroutine, which locals hold references depends on the jsr that led there, so whoever scans a frame must
 // ask this way. `return_bci` gives the return address that a slot of the frame would be, were it one.

@@ -12,7 +12,8 @@ static bool was_never_reached(const Method *method, unsigned bci) {
 
 static bool can_prune(Builder *builder, uint32_t count, uint64_t total, unsigned target_bci) {
     if (count || !total || !may_speculate(builder, TRAP_UNREACHED)) return false;
-    return total >= CONVINCING_COUNT || was_never_reached(builder->frame->method, target_bci);
+    return (total >= CONVINCING_COUNT && !builder->is_cautious) ||
+           was_never_reached(builder->frame->method, target_bci);
 }
 
 static Test pop_test(Builder *builder, Opcode opcode) {

@@ -52,6 +52,7 @@ typedef struct {
     Block *block;
     Block *loop; // The header of the innermost loop that is being built.
     float frequency;
+    bool is_cautious; // The method has been invalidated a few times: speculate only where that saves much.
     Memory memory;
     uint32_t last_version;
     Arrival *newest_arrival;

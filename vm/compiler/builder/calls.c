@@ -9,6 +9,8 @@
 
 // A class is tested for if at least this share of the receivers had it.
 #define WORTHY_SHARE 0.25F
+// With fewer receivers seen than this, other classes get a call and not a trap.
+#define CONVINCING_COUNT 20.0F
 
 void finish_call(Builder *builder, const Method *method, Node *result) {
     builder->frame->stack_depth -= method->argument_slots;
@@ -96,7 +98,8 @@ static Prediction predict(Builder *builder, Node *receiver, Method *resolved, Cl
                              .is_megamorphic = profile.classes[1].id || profile.other_count};
     float total = (float)profile.other_count;
     for (unsigned i = 0; i < PROFILED_CLASSES; i++) total += (float)profile.classes[i].count;
-    prediction.is_complete &= may_speculate(builder, TRAP_CLASS_GUARD);
+    prediction.is_complete &=
+        total >= CONVINCING_COUNT && !builder->is_cautious && may_speculate(builder, TRAP_CLASS_GUARD);
     for (unsigned i = 0; i < PROFILED_CLASSES && profile.classes[i].id && total > 0; i++) {
         Class *class = class_try_keep_alive(profile.classes[i].id);
         Method *target = class ? select_for(class, resolved, named) : NULL;
@@ -104,7 +107,7 @@ static Prediction predict(Builder *builder, Node *receiver, Method *resolved, Cl
         float share = (float)profile.classes[i].count / total;
         bool is_useful =
             target && decide(builder, &test) != NEVER_HOLDS && (share >= WORTHY_SHARE || !profile.other_count);
-        if (is_useful && keep_class(builder, class))
+        if (is_useful)
             prediction.receivers[prediction.count++] = (Receiver){class, target, share};
         else
             prediction.is_complete = false;
@@ -119,6 +122,7 @@ static void invoke_by_profile(Builder *builder, Method *resolved, Dispatch dispa
     float remaining = 1;
     for (unsigned i = 0; i < prediction.count; i++) {
         Receiver *expected = &prediction.receivers[i];
+        if (!keep_class(builder, expected->class)) break;
         Test test = type_test(IS_EXACTLY, receiver, expected->class);
         Join others = {0};
         if (prediction.is_complete && i + 1 == prediction.count)
@@ -140,17 +144,20 @@ void invoke(Builder *builder, Method *method, Dispatch dispatch, Class *named, b
     Node *receiver = dispatch == DISPATCH_STATIC ? NULL : *top_slots(builder, method->argument_slots);
     if (receiver) guard_non_null(builder, receiver);
     if (!builder->block) return;
-    Method *target = method;
-    if (dispatch == DISPATCH_VTABLE || dispatch == DISPATCH_ITABLE) {
-        ReferenceType type = type_of(builder, receiver);
-        target = type.is_exact ? select_for(type.class, method, named)
-                               : try_bind_by_hierarchy(builder, receiver, method, named);
+    if (dispatch == DISPATCH_STATIC || dispatch == DISPATCH_DIRECT) {
+        invoke_known(builder, method);
+        return;
     }
+    ReferenceType type = type_of(builder, receiver);
+    Method *target = type.is_exact ? select_for(type.class, method, named) : NULL;
+    Prediction prediction = has_profile && !type.is_exact ? predict(builder, receiver, method, named) : (Prediction){0};
+    // Searching the hierarchy is slow, and vain if the profile shows two targets.
+    bool has_two_targets = prediction.count == 2 && prediction.receivers[0].target != prediction.receivers[1].target;
+    if (!type.is_exact && !has_two_targets) target = try_bind_by_hierarchy(builder, receiver, method, named);
     if (target)
         invoke_known(builder, target);
     else
-        invoke_by_profile(builder, method, dispatch, named,
-                          has_profile ? predict(builder, receiver, method, named) : (Prediction){0});
+        invoke_by_profile(builder, method, dispatch, named, prediction);
 }
 
 void build_invoke(Builder *builder, Opcode opcode) {

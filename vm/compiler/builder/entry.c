@@ -1,6 +1,7 @@
 // Where a compilation starts: from a call's arguments, or from the locals of an interpreted frame.
 #include "classloading/slot_maps.h"
 #include "vm/compiler/builder/builder.h"
+#include "vm/compiler/runtime/policy.h"
 
 #include <string.h>
 
@@ -73,7 +74,7 @@ static void enter_by_osr(Builder *builder, unsigned bci) {
     if (method->access & ACC_SYNCHRONIZED) frame->lock = parameter(builder, KIND_REFERENCE, 1);
     Search search = {BUILDER_NEW_ARRAY(builder, bool, method->code_length),
                      BUILDER_NEW_ARRAY(builder, uint16_t, method->code_length), 0};
-    const uint64_t *live = method_slot_map(method, bci).live;
+    const uint64_t *live = method_live_locals(method, bci);
     for (unsigned slot = 0; slot < method->max_locals; slot++) {
         BasicType type = slot_bit(live, slot) ? type_of_next_read(&search, method, bci, slot) : TYPE_VOID;
         if (type == TYPE_VOID) continue;
@@ -103,6 +104,7 @@ const char *build_graph(Graph *graph) {
 
     Builder builder = {.graph = graph, .task = task, .block = block_new(graph, NULL), .frequency = 1};
     builder.block->frequency = 1;
+    builder.is_cautious = policy_should_be_cautious(task->method);
     builder.frame = activation_new(&builder, task->method, outline);
     if (is_osr)
         enter_by_osr(&builder, task->osr_bci);

@@ -11,7 +11,7 @@ FrameState *state_at(Builder *builder, Activation *frame, unsigned bci, unsigned
         frame->caller_state = state_at(builder, caller, caller->bci, caller->stack_depth);
     Method *method = frame->method;
     FrameState *state = frame_state_new(builder->graph, method, bci, stack_depth, frame->caller_state);
-    const uint64_t *live = method_slot_map(method, bci).live;
+    const uint64_t *live = method_live_locals(method, bci);
     for (unsigned i = 0; i < method->max_locals; i++)
         if (slot_bit(live, i)) state->values[i] = frame->slots[i];
     memcpy(state->values + method->max_locals, frame->stack, stack_depth * sizeof(Node *));

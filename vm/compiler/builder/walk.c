@@ -21,7 +21,7 @@ static bool continue_at_block(Builder *builder, unsigned index) {
     Join *join = &frame->joins[index];
     bool merges = join->first != join->last;
     return continue_at(builder, join,
-                       merges ? method_slot_map(frame->method, frame->outline.blocks[index].start_bci).live : NULL);
+                       merges ? method_live_locals(frame->method, frame->outline.blocks[index].start_bci) : NULL);
 }
 
 static void build_instructions(Builder *builder, const OutlineBlock *block) {
@@ -73,7 +73,7 @@ static Node *open_loop(Builder *builder, unsigned index) {
     forget_memory(builder, UINT32_MAX);
 
     bool *is_changed = find_changed_slots(builder, index);
-    const uint64_t *live = method_slot_map(frame->method, bci).live;
+    const uint64_t *live = method_live_locals(frame->method, bci);
     for (unsigned slot = 0; slot < local_count + frame->stack_depth; slot++) {
         if (slot < local_count && !slot_bit(live, slot)) frame->slots[slot] = NULL;
         if (!frame->slots[slot] || !is_changed[slot]) continue;

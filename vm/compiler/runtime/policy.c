@@ -15,6 +15,7 @@
 enum { STATE_QUEUED = 1, STATE_FAILED = 4, STATE_INVALIDATION = 16, MAX_SPECULATIVE_INVALIDATIONS = 12 };
 
 enum {
+    MAX_BOLD_INVALIDATIONS = 2,
     REQUESTS_PER_SAFEPOINT = 32,
     COUNTERS_PER_SAFEPOINT = 64,
     STALE_AFTER_MS = 500,
@@ -40,6 +41,10 @@ static void change_state(Method *method, uint8_t set, uint8_t clear) {
 
 bool policy_may_speculate(const Method *method) {
     return byte_load(&method->compile_state) / STATE_INVALIDATION < MAX_SPECULATIVE_INVALIDATIONS;
+}
+
+bool policy_should_be_cautious(const Method *method) {
+    return byte_load(&method->compile_state) / STATE_INVALIDATION >= MAX_BOLD_INVALIDATIONS;
 }
 
 void policy_note_invalidation(Method *method) {

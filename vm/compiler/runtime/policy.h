@@ -26,6 +26,7 @@ void policy_note_class(const Class *class);
 // The method's code has been invalidated: it is profiled again before it is compiled again. Takes no lock.
 void policy_note_invalidation(Method *method);
 bool policy_may_speculate(const Method *method);
+bool policy_should_be_cautious(const Method *method);
 
 // Compiling stops when the code cache is full, and starts again when enough has been freed.
 void policy_note_full_cache(void);
