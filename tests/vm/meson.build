@@ -17,3 +17,13 @@ profile_tests = executable(
   dependencies: [base, criterion],
 )
 test('profile', profile_tests)
+
+compiler_tests = executable(
+  'compiler_tests',
+  files('../../classloading/bytecodes.c', 'test_outline.c'),
+  zydis.found() ? files('test_assembler.c') : [],
+  idle_host,
+  link_with: [vm_library, support_library],
+  dependencies: [base, criterion, zydis],
+)
+test('compiler', compiler_tests)
