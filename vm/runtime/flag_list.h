@@ -37,7 +37,7 @@
     X(FailOnLoaderLeak, fail_on_loader_leak, false, 0, 1, "exit with 3, not 0, if a loader that should be gone is held") \
     X(UseCompiler, use_compiler, true, 0, 1, "compile hot methods (off: -Xint)") \
     X(BackgroundCompilation, background_compilation, true, 0, 1, "run on while a method compiles (off: -Xbatch)") \
-    X(CompileThreshold, compile_threshold, 500, 1, 1 << 24, "how hot a method must be to be compiled") \
+    X(CompileThreshold, compile_threshold, 300, 1, 1 << 24, "how hot a method must be to be compiled") \
     X(CompileOnly, compile_only, NULL, 0, 0, "compile only what matches this glob over pkg.Class::method") \
     X(StressDeoptimization, stress_deoptimization, false, 0, 1, "leave compiled code at every chance") \
     X(PrintCompilation, print_compilation, false, 0, 1, "print a line for each method compiled or invalidated") \
