@@ -73,6 +73,14 @@ static bool give_mirror(JavaThread *thread, Class *class, const ClassDefinition 
     return !known.Class || mirror_create(thread, class, definition->protection_domain, definition->class_data);
 }
 
+// Publishing a boot class fills in `known`, so of two threads that race for one the loser must not get that far.
+static bool publish(Class *class, LoadError *error) {
+    static Lock boot_lock = LOCK_INITIALIZER(RANK_RUNTIME);
+    if (class->cld != boot_cld) return class_publish(class, error);
+    LOCKED_SCOPE(&boot_lock);
+    return class_publish(class, error);
+}
+
 // Fails with an exception pending, or else with `error` filled in.
 static Class *try_define(JavaThread *thread, Cld *cld, const ClassDefinition *definition, LoadError *error) {
     ClassSource source = {
@@ -91,7 +99,7 @@ static Class *try_define(JavaThread *thread, Cld *cld, const ClassDefinition *de
         pointer_store(&class->nest_host, definition->nest_host);
     }
     if (check_package(thread, class, definition->loader) && derive(thread, class, error) &&
-        give_mirror(thread, class, definition) && class_publish(class, error)) {
+        give_mirror(thread, class, definition) && publish(class, error)) {
         LOG_INFO(TAGS_CLASS_LOAD, "%s source: %s", class_java_name(class),
                  definition->source ? definition->source : "__JVM_DefineClass__");
         return class;

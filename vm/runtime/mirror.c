@@ -40,4 +40,9 @@ static void patch_module(Class *class, void *context) {
     set_ref(class_mirror(class), known.Class_module, module_object_of(class));
 }
 
-void mirrors_patch_modules(void) { cld_graph_each_class(patch_module, NULL); }
+// No safepoint lies between making a mirror and publishing its class. So after a rendezvous, the walk finds every
+// mirror that another thread made without the module.
+void mirrors_patch_modules(void) {
+    handshake_all(NULL, NULL);
+    cld_graph_each_class(patch_module, NULL);
+}
