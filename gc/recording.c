@@ -50,9 +50,14 @@ static void add_region(const Region *region, void *context) {
     map->run_length++;
 }
 
-static void record_heap(RecordKind use_kind, RecordKind map_kind, int64_t sample_number) {
+static GcUsage record_use(RecordKind kind, int64_t sample_number) {
     GcUsage usage = heap_usage();
-    RECORD(use_kind, .values = {sample_number, (int64_t)usage.used_bytes, (int64_t)usage.committed_bytes});
+    RECORD(kind, .values = {sample_number, (int64_t)usage.used_bytes, (int64_t)usage.committed_bytes});
+    return usage;
+}
+
+static void record_heap(RecordKind use_kind, RecordKind map_kind, int64_t sample_number) {
+    GcUsage usage = record_use(use_kind, sample_number);
     Map map = {0};
     heap_each_region(add_region, &map);
     end_run(&map);
@@ -75,6 +80,8 @@ void recording_end_step(Phase phase) {
     if (!recorder_is_on()) return;
     WATCH(watch_look());
     if (phase == PHASE_INIT_MARK_GROSS) word_store(&counted_before_epoch, gc_epochs.marking);
+    // Cleanup comes next, and a chart should show that it is what frees the memory.
+    if (phase == PHASE_CLASS_UNLOADING || phase == PHASE_UPDATE_REFERENCES) record_use(RECORD_HEAP, 0);
     if (phase == PHASE_MARK || phase == PHASE_CLEANUP || phase == PHASE_EVACUATION || phase == PHASE_FULL_GROSS)
         record_heap(RECORD_HEAP, RECORD_REGIONS, 0);
 }

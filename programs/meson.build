@@ -12,6 +12,7 @@ bundled_programs = files(
   'HotConstants.java',
   'Philosophers.java',
   'OutOfMemory.java',
+  'WatchedObjects.java',
   'LessonRegions.java',
   'LessonMarking.java',
   'LessonEvacuation.java',

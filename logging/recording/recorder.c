@@ -46,7 +46,7 @@ static uint16_t add_lane_locked(const char *name, bool runs_java) {
 void recorder_name_thread(const char *name, bool runs_java) {
     if (!recorder_is_on()) return;
     LOCKED_SCOPE(&lock);
-    if (!lane_number) {
+    if (!lane_number || recording.lanes[lane_number - 1].end_ns) {
         lane_number = add_lane_locked(name, runs_java);
     } else if (lane_number > 1) {
         Lane *lane = &recording.lanes[lane_number - 1];

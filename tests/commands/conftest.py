@@ -91,3 +91,9 @@ def like_java(run, rapidan, jdk):
         return ours
 
     return like_java
+
+
+@pytest.fixture
+def with_api(build):
+    """The class path for a fixture that calls the VM's Java API."""
+    return {"CLASSPATH": f"classes:{build}/api/rapidan.jar"}

@@ -1,0 +1,92 @@
+// Draws a row for each thread into a chart that supplies the time axis.
+import { EXPLANATIONS, FAMILIES } from "./explanations.js";
+import { overlapping } from "./search.js";
+import { COLOURS, shortened } from "./text.js";
+
+export const LANE_HEIGHT = 24;
+const USUAL_THREAD_COUNT = 4;
+
+/** @typedef {{name: string, draw: (bar: DrawBar) => void}} Lane */
+/** @typedef {(span: {start: number, end: number}, fill: string, text?: string, label?: string) => void} DrawBar */
+
+/** @param {string} name @param {import("./run.js").Span[]} phases @returns {Lane} */
+const phaseLane = (name, phases) => ({
+  name,
+  draw(bar) {
+    for (const phase of phases) {
+      const { family, short, title } = EXPLANATIONS[phase.args.phase];
+      bar(phase, FAMILIES[family].fill, short || title, FAMILIES[family].label);
+    }
+  },
+});
+
+/** @param {import("./run.js").Run} run @param {import("./run.js").Thread} thread @param {number} from
+ * @param {number} to
+ * @returns {Lane} */
+const threadLane = (run, thread, from, to) => ({
+  name: thread.name,
+  draw(bar) {
+    if (thread.java) bar(thread, "ground");
+    for (const work of overlapping(thread.work, from, to)) {
+      bar(work, work.name.startsWith("Waiting") ? "garbage" : "sky", work.name);
+    }
+    const pauses = thread.java
+      ? overlapping(run.safepoints, Math.max(from, thread.start), Math.min(to, thread.end))
+      : [];
+    for (const pause of pauses) bar(pause, "ink", "stopped", "paper");
+  },
+});
+
+/** The threads that did the most come first, unless all are wanted.
+ * @param {import("./run.js").Run} run @param {number} from @param {number} to @param {boolean} wantsAll */
+export function chooseLanes(run, from, to, wantsAll) {
+  const driver = run.cycles.length ? run.cycles[0].thread : undefined;
+  const threads = run.threads.filter((thread, index) => {
+    const isWorthShowing = thread.work.length > 0 || (thread.java && index > 0);
+    return thread !== driver && isWorthShowing && thread.start <= to && thread.end >= from;
+  });
+  /** @param {import("./run.js").Thread} thread */
+  const weight = (thread) => (thread.name === "main" ? 1e9 : overlapping(thread.work, from, to).length);
+  const shown = wantsAll
+    ? threads
+    : threads.sort((one, other) => weight(other) - weight(one)).slice(0, USUAL_THREAD_COUNT);
+  const phases = phaseLane("Collector", overlapping(run.phases, from, to));
+  const cycles = overlapping(run.cycles, from, to);
+  /** @type {Lane[]} */
+  const lanes = [
+    {
+      name: "Cycle",
+      draw: (bar) => cycles.forEach((cycle) => bar(cycle, "garbage", `${cycle.args.number}: ${cycle.args.cause}`)),
+    },
+    phases,
+    phaseLane("… unloading", overlapping(run.substeps, from, to)),
+    ...shown.map((thread) => threadLane(run, thread, from, to)),
+  ];
+  return { lanes, rowCount: Math.max(lanes.length, 3 + USUAL_THREAD_COUNT) };
+}
+
+/** @param {uPlot} chart @param {Lane[]} lanes */
+export function drawLanes(chart, lanes) {
+  const { ctx: context, bbox } = chart;
+  const scale = devicePixelRatio;
+  const height = (LANE_HEIGHT - 4) * scale;
+  context.save();
+  context.font = `${14 * scale}px system-ui, sans-serif`;
+  context.textBaseline = "middle";
+  context.textAlign = "left";
+  lanes.forEach((lane, row) => {
+    const top = bbox.top + row * LANE_HEIGHT * scale;
+    context.fillStyle = COLOURS.ink;
+    context.fillText(shortened(lane.name, 17), 0, top + height / 2, bbox.left - 6 * scale);
+    lane.draw((span, fill, text = "", label = "ink") => {
+      const left = Math.max(chart.valToPos(span.start, "x", true), bbox.left);
+      const width = Math.min(chart.valToPos(span.end, "x", true), bbox.left + bbox.width) - left;
+      context.fillStyle = COLOURS[fill];
+      context.fillRect(left, top, Math.max(width - scale, 2 * scale), height);
+      if (width < 30 * scale || context.measureText(text).width > width - 8 * scale) return;
+      context.fillStyle = COLOURS[label];
+      context.fillText(text, left + 4 * scale, top + height / 2);
+    });
+  });
+  context.restore();
+}

@@ -1,0 +1,112 @@
+// The map of regions. Each is a box that is filled from the bottom: first what is live, then the garbage.
+import { latest } from "./search.js";
+import { byId, COLOURS, formatBytes, formatCount, html, setText } from "./text.js";
+
+const MAP_HEIGHT = 200;
+const MAX_BOX_SIZE = 64;
+/** @type {Record<string, [string, string]>} Of what is used, and of what is live. */
+const REGION_COLOURS = {
+  F: ["ground", "ground"],
+  N: ["sky", "sky"],
+  O: ["garbage", "blue"],
+  C: ["cream", "orange"],
+  L: ["green", "green"],
+  M: ["garbage", "green"],
+};
+
+/** @typedef {{state: string, used: number, live: number, count: number}} RegionRun The shares are from 0 to 1. */
+
+/** @param {string} map @returns {RegionRun[]} */
+const decodeMap = (map) =>
+  [...map.matchAll(/([A-Z])([\da-f])([\da-f])(\d*)/g)].map(([, state, used, live, count]) => ({
+    state,
+    used: parseInt(used, 16) / 15,
+    live: parseInt(live, 16) / 15,
+    count: Number(count || 1),
+  }));
+
+/** @param {RegionRun[]} runs @param {string} states */
+const countRegions = (runs, states) => runs.reduce((sum, run) => sum + (states.includes(run.state) ? run.count : 0), 0);
+
+/** @param {CanvasRenderingContext2D} context @param {RegionRun} region @param {number} x @param {number} y
+ * @param {number} size */
+function drawRegion(context, { state, used, live }, x, y, size) {
+  /** @param {string} colour @param {number} share */
+  function fill(colour, share) {
+    context.fillStyle = COLOURS[colour];
+    context.fillRect(x, y + size * (1 - share), size, size * share);
+  }
+  const [usedColour, liveColour] = REGION_COLOURS[state];
+  fill("ground", 1);
+  fill(usedColour, used);
+  fill(liveColour, live && Math.max(live, 0.14)); // Any less would hide behind an outline.
+  if (state === "L" || state === "M") {
+    context.fillStyle = COLOURS.paper;
+    context.fillRect(x, y + size * 0.44, size, size * 0.12);
+  } else if (state === "C" && size < 8) {
+    fill("red", 1); // Too small for an outline.
+  } else if (state === "C") {
+    const line = Math.max(size / 16, 1);
+    context.strokeStyle = COLOURS.ink;
+    context.lineWidth = line;
+    context.strokeRect(x + line / 2, y + line / 2, size - line, size - line);
+  }
+}
+
+/** @param {string} sample @param {string} text */
+function regionKey(sample, text) {
+  const canvas = /** @type {HTMLCanvasElement} */ (html("canvas", { width: 32, height: 32 }));
+  drawRegion(/** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")), decodeMap(sample)[0], 0, 0, 32);
+  return html("span", {}, canvas, text);
+}
+
+/** @param {RegionRun[]} runs @param {number} total */
+function drawMap(runs, total) {
+  const canvas = /** @type {HTMLCanvasElement} */ (byId("regions"));
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const width = Math.round(canvas.clientWidth * devicePixelRatio);
+  let pitch = Math.floor(MAX_BOX_SIZE * devicePixelRatio);
+  const perRow = () => Math.floor(width / pitch);
+  while (pitch > 1 && Math.ceil(total / perRow()) * pitch > MAP_HEIGHT * devicePixelRatio) pitch--;
+  canvas.width = width;
+  canvas.height = Math.ceil(total / perRow()) * pitch;
+  const size = pitch - (pitch > 3 ? Math.ceil(pitch / 14) : 0);
+  let index = 0;
+  for (const run of [...runs, { state: "F", used: 0, live: 0, count: total }]) {
+    for (const end = Math.min(index + run.count, total); index < end; index++) {
+      drawRegion(context, run, (index % perRow()) * pitch, Math.floor(index / perRow()) * pitch, size);
+    }
+  }
+}
+
+/** Shows as many regions as were ever in use.
+ * @param {import("./run.js").Run} run */
+export function createRegionMap(run) {
+  const last = run.maps[run.maps.length - 1];
+  const total = Math.max(last ? countRegions(decodeMap(last.args.map), "FNOCLM") : 0, 1);
+  let shown = "";
+  /** @param {import("./moment.js").Moment} moment */
+  return ({ time, cycle }) => {
+    const map = latest(run.maps, time);
+    const isThinned = Boolean(map && cycle && map.start < cycle.start && map === latest(run.maps, cycle.end));
+    const wanted = [map && map.start, isThinned, byId("regions").clientWidth].join();
+    if (shown === wanted) return;
+    shown = wanted;
+    const runs = map ? decodeMap(map.args.map) : [];
+    drawMap(runs, total);
+    /** @param {string} states */
+    const count = (states) => formatCount(countRegions(runs, states));
+    const size = map
+      ? `${count("NOCLM")} of ${formatCount(map.args.count)} in use, ${formatBytes(map.args.region_bytes)} each`
+      : "";
+    setText("region-count", isThinned ? "from an earlier cycle: this one's maps were thinned" : size);
+    byId("region-legend").replaceChildren(
+      regionKey("Nf0", `not traced ${count("N")}`),
+      regionKey("Of9", `traced (blue is live) ${count("O")}`),
+      regionKey("Cf6", `collection set ${count("C")}`),
+      regionKey("Mff", `large object ${count("LM")}`),
+      regionKey("F00", "free"),
+    );
+    byId("regions").setAttribute("aria-label", `Map of regions: ${size}`);
+  };
+}
