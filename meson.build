@@ -23,6 +23,11 @@ add_project_arguments(
   language: 'c',
 )
 
+if get_option('b_sanitize').contains('undefined')
+  # GCC would otherwise warn about the paths on which it goes on after a finding.
+  add_project_arguments('-fno-sanitize-recover=undefined', language: 'c')
+endif
+
 cc.has_header('atomic_ops.h', required: true)
 base = declare_dependency(
   include_directories: include_directories('.'),
