@@ -9,3 +9,4 @@ install_symlink('java', pointing_to: '../rapidan', install_dir: home_folder / 'b
 install_man('rapidan.1')
 install_data('completion.bash', rename: 'rapidan', install_dir: get_option('datadir') / 'bash-completion/completions')
 install_data('../LICENSE', rename: 'copyright', install_dir: get_option('datadir') / 'doc/rapidan')
+install_subdir('../docs', install_dir: get_option('datadir') / 'doc/rapidan')
