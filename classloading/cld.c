@@ -40,15 +40,16 @@ static Cld *cld_new(CldKind kind, Symbol *name, Ref loader) {
     return cld;
 }
 
-void classloading_initialize(size_t max_metadata_bytes, bool unloads) {
+bool classloading_initialize(size_t max_metadata_bytes, bool unloads) {
     classes_by_id = memory_try_reserve(MAX_CLASS_IDS * sizeof(Class *));
-    CHECK(classes_by_id, "cannot reserve address space for the table of classes");
+    if (!classes_by_id) return false;
     unloads_classes = unloads;
     metadata_set_limit(max_metadata_bytes);
     boot_cld = cld_new(CLD_BOOT, symbol_of("'bootstrap'"), NULL_REF);
     boot_cld->is_permanent = true;
     LOCKED_SCOPE(&cld_graph_lock);
     cld_graph_add_locked(boot_cld);
+    return true;
 }
 
 static AtomicPointer *area_field(Ref loader) { return ref_data(loader, AREA_OFFSET); }

@@ -43,7 +43,7 @@ typedef struct {
 } LoaderFacts;
 
 // Makes the boot CLD. A limit of SIZE_MAX is none; with `unloads` false every CLD is permanent.
-void classloading_initialize(size_t max_metadata_bytes, bool unloads);
+bool classloading_initialize(size_t max_metadata_bytes, bool unloads); // False if it has no address space.
 EXTERN Cld *boot_cld;
 
 // NULL until cld_create_for_loader(). The null loader has the boot CLD.

@@ -106,18 +106,21 @@ static void fail_abstract(const Class *receiver, const Method *resolved, const M
               class_java_name(receiver), text.chars);
 }
 
+bool class_check_defaults_agree(const Class *class, const Method *method, LoadError *error) {
+    InterfaceMethods defaults = most_specific_methods(class, method->name, method->descriptor);
+    const char *name = method->name->text;
+    return !defaults.rival ||
+           load_fail(error, LOAD_INCOMPATIBLE_CHANGE, "Conflicting default methods: %s.%s %s.%s",
+                     defaults.with_body->holder->name->text, name, defaults.rival->holder->name->text, name);
+}
+
 static void explain_interface_failure(const Class *receiver, const Method *resolved, LoadError *error) {
     const Method *selected = implementation_in_classes(receiver, resolved);
-    InterfaceMethods defaults = most_specific_methods(receiver, resolved->name, resolved->descriptor);
     if (selected && !(selected->access & ACC_PUBLIC)) {
         SCOPED_TEXT(name);
         descriptor_print_method(&name, class_java_name(receiver), selected->name->text, selected->descriptor->text);
         load_fail(error, LOAD_ILLEGAL_ACCESS, "'%s'", name.chars);
-    } else if (!selected && defaults.rival) {
-        const char *name = resolved->name->text;
-        load_fail(error, LOAD_INCOMPATIBLE_CHANGE, "Conflicting default methods: %s.%s %s.%s",
-                  defaults.with_body->holder->name->text, name, defaults.rival->holder->name->text, name);
-    } else {
+    } else if (selected || class_check_defaults_agree(receiver, resolved, error)) {
         fail_abstract(receiver, resolved, selected, error);
     }
 }

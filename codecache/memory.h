@@ -32,6 +32,10 @@ void code_finish_writing(const uint8_t *code, size_t size_bytes);
 // Makes that cheaper for memory that has held code before. The first call waits for the kernel for milliseconds.
 void code_prepare_for_reuse(void);
 
+static inline bool code_contains(uintptr_t address) {
+    return address - (uintptr_t)code_memory.code.start < code_memory.code.granule_count << CODE_GRANULE_SHIFT;
+}
+
 // `pc` is in allocated code.
 static inline void *code_owner(const uint8_t *pc) {
     uint32_t offset = code_memory.owners[(size_t)(pc - code_memory.code.start) >> CODE_GRANULE_SHIFT];

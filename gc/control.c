@@ -13,6 +13,7 @@
 #include "logging/recorder.h"
 #include "support/clock.h"
 #include "support/lock.h"
+#include "support/service_thread.h"
 
 static const int64_t UNCOMMIT_PERIOD_NS = NS_PER_SECOND;
 static const int64_t IDLE_CYCLE_DELAY_NS = 30 * NS_PER_SECOND;
@@ -176,9 +177,9 @@ static void set_running(bool runs) {
     condition_broadcast(&progressed);
 }
 
-void gc_start(void) {
+bool gc_start(void) {
     set_running(true);
-    if (!workers_try_start_thread("GC Driver", drive, NULL)) FATAL("the system refuses a thread for the collector");
+    return !service_thread_start("GC Driver", SERVICE_STACK_BYTES, drive, NULL);
 }
 
 void gc_shut_down(void) {

@@ -2,6 +2,7 @@
 
 #include "gc/workers.h"
 #include "support/lock.h"
+#include "support/service_thread.h"
 
 #include <sys/mman.h>
 
@@ -41,7 +42,7 @@ void footprint_note_allocation(void) {
     if (byte_load(&is_wanted) || !lacks_lead()) return;
     LOCKED_SCOPE(&lock);
     byte_store(&is_wanted, true);
-    if (!has_thread) has_thread = workers_try_start_thread("GC Committer", commit_ahead, NULL);
+    if (!has_thread) has_thread = !service_thread_start("GC Committer", SERVICE_STACK_BYTES, commit_ahead, NULL);
     condition_signal(&lead_wanted);
 }
 

@@ -34,7 +34,7 @@ typedef struct {
 // Reserves the heap. Returns NULL, or why it cannot.
 MUST_USE const char *gc_initialize(const GcConfig *config);
 // Starts the collector's threads. No cycle runs before this.
-void gc_start(void);
+bool gc_start(void); // False if the system refuses it a thread.
 // Lets no more cycles start, and logs the statistics. The heap stays usable.
 void gc_shut_down(void);
 

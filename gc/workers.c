@@ -3,10 +3,9 @@
 #include "logging/recorder.h"
 #include "support/lock.h"
 #include "support/machine.h"
+#include "support/service_thread.h"
 
-#include <signal.h>
-
-enum { MAX_WORKERS = 64, MAX_DEFAULT_WORKERS = 16, WORKER_STACK_BYTES = 1 << 20 };
+enum { MAX_WORKERS = 64, MAX_DEFAULT_WORKERS = 16 };
 
 static unsigned active_count = 1, started_count = 1; // Of the driving thread.
 
@@ -34,25 +33,6 @@ unsigned workers_concurrent_count(void) {
     return gc_config.worker_count ? count : MAX(count / 2, 1);
 }
 
-bool workers_try_start_thread(const char *name, void *(*run)(void *argument), void *argument) {
-    sigset_t blocked;
-    sigfillset(&blocked);
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
-    for (size_t i = 0; i < COUNT_OF(faults); i++) sigdelset(&blocked, faults[i]);
-
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
-    pthread_attr_setsigmask_np(&attributes, &blocked);
-    pthread_t thread;
-    bool is_started = !pthread_create(&thread, &attributes, run, argument);
-    pthread_attr_destroy(&attributes);
-    if (!is_started) return false;
-    pthread_setname_np(thread, name);
-    pthread_detach(thread);
-    return true;
-}
-
 static void run_posted_task(unsigned index) {
     RECORDED_WORK("Sharing the phase");
     posted.task(index, posted.context);
@@ -75,7 +55,8 @@ static void *run_worker(void *argument) {
 
 // With no more threads to be had, the collector makes do with those it has.
 void workers_set_active(unsigned count) {
-    while (started_count < count && workers_try_start_thread("GC Worker", run_worker, (void *)(uintptr_t)started_count))
+    while (started_count < count &&
+           !service_thread_start("GC Worker", SERVICE_STACK_BYTES, run_worker, (void *)(uintptr_t)started_count))
         started_count++;
     active_count = MIN(count, started_count);
 }

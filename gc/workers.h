@@ -12,8 +12,6 @@ unsigned workers_concurrent_count(void);
 unsigned workers_parallel_count(void);
 unsigned workers_processor_count(void);
 void workers_set_active(unsigned count);
-// False if the system refuses. The thread takes no asynchronous signals.
-bool workers_try_start_thread(const char *name, void *(*run)(void *argument), void *argument);
 
 typedef void RegionAction(Region *region);
 // Applies the action to each region once, and ends with a rendezvous, after which no helper is still at work.

@@ -2,6 +2,7 @@
 
 #include "logging/config.h"
 #include "logging/outputs.h"
+#include "support/service_thread.h"
 
 #include <string.h>
 
@@ -71,7 +72,6 @@ static void wait_for_work(void) {
 }
 
 static _Noreturn void *write_for_ever(void *unused) {
-    pthread_setname_np(pthread_self(), "Log Writer");
     for (;;) {
         wait_for_work();
         log_flush();
@@ -79,12 +79,10 @@ static _Noreturn void *write_for_ever(void *unused) {
 }
 
 void log_start_async(size_t buffer_bytes) {
-    pthread_t writer;
-    int error = pthread_create(&writer, NULL, write_for_ever, NULL);
+    int error = service_thread_start("Log Writer", SERVICE_STACK_BYTES, write_for_ever, NULL);
     if (error) {
         LOG_WARNING(TAGS_LOGGING, "Logging stays synchronous: its thread cannot start (%s).", strerror(error));
         return;
     }
-    pthread_detach(writer);
     word_store(&batch_limit, buffer_bytes / 2);
 }

@@ -12,3 +12,5 @@ Machine machine_hardware(void);
 // Lowers each figure to the limits of the process's control groups (version 1 or 2) and of their ancestors.
 // `membership` and `root` are "/proc/self/cgroup" and "/sys/fs/cgroup", except in tests.
 Machine machine_within_cgroups(Machine hardware, const char *membership, const char *root);
+// The limit that `ulimit -v` sets; SIZE_MAX if there is none.
+size_t machine_address_space_bytes(void);

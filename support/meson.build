@@ -10,6 +10,7 @@ support_sources = files(
   'mutator_event.c',
   'mutator_operations.c',
   'parse.c',
+  'service_thread.c',
   'table.c',
   'text.c',
   'unicode.c',

@@ -48,13 +48,13 @@ static void wait_for_release(Mutator *self) {
 void mutator_poll_slow(Mutator *self) {
     ASSERT(!lock_any_held(), "mutator %p polls with a lock held", (void *)self);
     note_safepoint_chance();
-    for (uint32_t poll; (poll = u32_load_acquire(&self->poll));) {
+    for (uint32_t poll; (poll = u32_load_acquire(&self->poll)) & ~POLL_ALERT;) {
         if (poll & (POLL_STOP | POLL_HELD)) {
             wait_for_release(self);
             continue;
         }
         // Both bits go in one step: a requester that saw this thread blocked may still be about to take POLL_ASKED.
-        if (!u32_try_cas_acq_rel(&self->poll, poll, 0)) continue;
+        if (!u32_try_cas_acq_rel(&self->poll, poll, poll & POLL_ALERT)) continue;
         if (poll & POLL_RESUMED) support_host_resume(self);
         if (poll & POLL_ASKED) {
             handshake_run_action(self);
@@ -62,3 +62,6 @@ void mutator_poll_slow(Mutator *self) {
         }
     }
 }
+
+void mutator_alert(Mutator *target) { poll_try_change(target, 0, 0, POLL_ALERT); }
+void mutator_clear_alert(Mutator *self) { poll_try_change(self, 0, POLL_ALERT, 0); }

@@ -11,7 +11,7 @@ typedef enum { MUTATOR_BLOCKED, MUTATOR_RUNNING } MutatorState;
 typedef struct Mutator {
     AtomicU32 poll;  // Not zero: call mutator_poll_slow(). Compiled code tests it.
     AtomicU32 state; // A MutatorState. Written by the mutator alone.
-    struct Mutator *next;
+    struct Mutator *previous, *next;
 } Mutator;
 
 EXTERN __thread Mutator *current_mutator; // NULL on other threads.
@@ -29,6 +29,12 @@ static inline void mutator_poll(Mutator *self) {
     note_safepoint_chance();
     if (UNLIKELY(u32_load(&self->poll))) mutator_poll_slow(self);
 }
+
+// An alert is a bit of the poll word that is the host's own: it stays set through polls, until the mutator clears it.
+enum { POLL_ALERT = 16 };
+void mutator_alert(Mutator *target); // From any thread, or a signal handler, and even before the target is attached.
+void mutator_clear_alert(Mutator *self);
+static inline bool mutator_is_alerted(const Mutator *self) { return u32_load(&self->poll) & POLL_ALERT; }
 
 Mutator *mutator_block(Mutator *self); // Returns its argument.
 void mutator_unblock(Mutator *self);   // A safepoint.

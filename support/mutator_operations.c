@@ -39,9 +39,11 @@ void mutator_attach(Mutator *self) {
     note_safepoint_chance();
     LOCKED_SCOPE(&world_lock);
     LOCKED_SCOPE(&list_lock);
-    u32_store(&self->poll, 0);
+    poll_try_change(self, 0, ~POLL_ALERT, 0);
     u32_store(&self->state, MUTATOR_RUNNING);
+    self->previous = NULL;
     self->next = mutators;
+    if (mutators) mutators->previous = self;
     mutators = current_mutator = self;
 }
 
@@ -49,9 +51,8 @@ void mutator_detach(Mutator *self) {
     mutator_block(self);
     LOCKED_SCOPE(&world_lock);
     LOCKED_SCOPE(&list_lock);
-    Mutator **link = &mutators;
-    while (*link != self) link = &(*link)->next;
-    *link = self->next;
+    *(self->previous ? &self->previous->next : &mutators) = self->next;
+    if (self->next) self->next->previous = self->previous;
     current_mutator = NULL;
 }
 

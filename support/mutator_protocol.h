@@ -11,7 +11,7 @@ enum {
     POLL_ASKED = 2,   // A handshake's action waits. Whoever clears the bit runs it.
     POLL_HELD = 4,    // The requester is running the action for it.
     POLL_RESUMED = 8, // The world has been stopped since it last ran.
-};
+};                    // And POLL_ALERT, which is no part of the protocol.
 
 // Changes the poll word, with a full fence. False, and no change, if a bit of `required` is not set.
 static inline bool poll_try_change(Mutator *mutator, uint32_t required, uint32_t clear, uint32_t set) {

@@ -4,6 +4,7 @@
 #include "logging/recording/recording.h"
 #include "support/lock.h"
 #include "support/memory.h"
+#include "support/service_thread.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -128,7 +129,6 @@ static bool try_write(Text *why_not) {
 
 static void *run_sampler(void *unused) {
     recorder_name_thread("Recorder", false);
-    pthread_setname_np(pthread_self(), "Recorder");
     for (int64_t number = 0; recorder_is_on(); number++) {
         sample_heap(number);
         int64_t period_ns = MAX(MIN_SAMPLE_PERIOD_NS, clock_uptime_ns() / SAMPLES_PER_UPTIME);
@@ -157,10 +157,9 @@ bool recorder_start(const char *file_name, const char *title, void (*sample)(int
     for (size_t i = 0; i < STREAM_COUNT; i++) stream_open(&recording.streams[i]);
     sample_heap = sample;
     byte_store(&recorder_state, true);
-    pthread_t sampler;
-    int error = pthread_create(&sampler, NULL, run_sampler, NULL);
+    int error = service_thread_start("Recorder", SERVICE_STACK_BYTES, run_sampler, NULL);
     if (error) text_printf(why_not, "Cannot start the recorder's thread: %s", strerror(error));
-    return !error && !pthread_detach(sampler);
+    return !error;
 }
 
 void recorder_finish(const char *ending) {

@@ -60,6 +60,13 @@ def test_a_jar_runs_from_a_path_with_spaces_and_accents(like_java, here, compres
     assert like_java("-cp", "missing:mes été/*", "Echo").stdout == "[] null\n"
 
 
+def test_a_jar_in_the_zip64_format_runs(like_java, here, monkeypatch):
+    monkeypatch.setattr(zipfile, "ZIP_FILECOUNT_LIMIT", 1)
+    write_jar(here / "app.jar", ["Main-Class: Echo"], here / "classes")
+    assert b"PK\x06\x06" in (here / "app.jar").read_bytes()
+    assert like_java("-jar", "app.jar").stdout == "[] null\n"
+
+
 def test_a_manifest_names_libraries_and_opens_packages(like_java, here):
     write_jar(here / "lib/echo.jar", ["Multi-Release: true"], here / "classes", folder="META-INF/versions/17/")
     write_jar(here / "app.jar", ["Main-Class: Echo", "Class-Path: lib/echo.jar", "Add-Opens: java.base/java.lang"])

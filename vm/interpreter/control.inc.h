@@ -80,6 +80,7 @@ poll:
     if (poll_is_armed(thread)) {
         SAVE();
         thread_poll(thread);
+        if (async_exception_try_throw(thread)) goto throwing;
     }
     NEXT(0);
 

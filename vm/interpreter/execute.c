@@ -9,6 +9,7 @@
 #include "vm/interpreter/numbers.h"
 #include "vm/interpreter/quicken.h"
 #include "vm/interpreter/rare.h"
+#include "vm/runtime/async_exception.h"
 #include "vm/runtime/compiler_host.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/host.h"

@@ -11,14 +11,23 @@ static const BuiltinRow *const tables[] = {
     code_api_builtins,      collector_api_builtins, loader_api_builtins, object_api_builtins,
 };
 
+static Builtin *find_in(const BuiltinRow *table, const Method *method) {
+    for (const BuiltinRow *row = table; row->name; row++)
+        if (symbol_is(method->name, row->name) && symbol_is(method->holder->name, row->class_name))
+            return row->function;
+    return NULL;
+}
+
+bool builtin_touches_raw_memory(const Method *method) {
+    return find_in(unsafe_access_builtins, method) || find_in(unsafe_memory_builtins, method);
+}
+
 Builtin *builtin_find(const Method *method) {
     bool is_of_our_api = symbol_is(method->holder->package->name, "rapidan"); // Whichever loader has rapidan.jar.
     if (method->holder->cld != boot_cld && !is_of_our_api) return NULL;
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
-        for (const BuiltinRow *row = tables[i]; row->name; row++)
-            if (symbol_is(method->name, row->name) && symbol_is(method->holder->name, row->class_name))
-                return row->function;
-    return NULL;
+    Builtin *found = NULL;
+    for (size_t i = 0; i < COUNT_OF(tables) && !found; i++) found = find_in(tables[i], method);
+    return found;
 }
 
 Value builtin_nothing(JavaThread *thread, Value *arguments) { return NO_VALUE; }

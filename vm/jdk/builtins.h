@@ -20,6 +20,8 @@ EXTERN const BuiltinRow recording_api_builtins[], code_api_builtins[], collector
 
 #define UNSAFE "jdk/internal/misc/Unsafe"
 
+bool builtin_touches_raw_memory(const Method *method);
+
 Value builtin_nothing(JavaThread *thread, Value *arguments);
 static inline Class *argument_class(Value argument) { return mirror_class(value_ref(argument)); }
 // Throws NullPointerException if it is null.

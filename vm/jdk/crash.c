@@ -8,6 +8,7 @@
 #include "logging/events.h"
 #include "logging/recorder.h"
 #include "support/clock.h"
+#include "vm/jdk/memory_faults.h"
 #include "vm/runtime/breakage.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/stack_walk.h"
@@ -89,7 +90,7 @@ static void say_address(uintptr_t address) {
     if (dladdr((void *)address, &found))
         say("  %s %s+%#lx", found.dli_sname ? found.dli_sname : "?", found.dli_fname,
             address - (uintptr_t)found.dli_fbase);
-    else if (address - (uintptr_t)code_memory.code.start < code_memory.code.granule_count << CODE_GRANULE_SHIFT)
+    else if (code_contains(address))
         say_compiled((const uint8_t *)address);
     else
         say("  %#lx, in no library", address);
@@ -187,6 +188,7 @@ static void run_section(void (*section)(const Crash *), const Crash *crash) {
 }
 
 static void on_fatal_signal(int number, siginfo_t *signal, void *context) {
+    if (memory_faults_try_recover(signal, context)) return;
     uint32_t reporter = u32_cas_acq_rel(&reporter_id, 0, (uint32_t)gettid());
     if (reporter == (uint32_t)gettid()) siglongjmp(section_end, true);
     if (reporter)

@@ -1,12 +1,11 @@
 #include "vm/jdk/libraries.h"
 
 #include "vm/jdk/jni_table.h"
+#include "vm/runtime/boot.h"
 #include "vm/runtime/host.h"
 #include "vm/runtime/options.h"
 
 #include <dlfcn.h>
-#include <stdio.h>
-#include <unistd.h>
 
 static void *libjava;
 
@@ -24,10 +23,7 @@ static void *find_symbol(JavaThread *thread, void *library, const char *name) {
 
 void host_open_class_library(JavaThread *thread) {
     libjava = open_jdk_library(thread, "java");
-    if (libjava) return;
-    dprintf(STDOUT_FILENO, "Error occurred during initialization of VM\nUnable to load native library: %s\n",
-            dlerror());
-    _exit(1);
+    if (!libjava) vm_abandon_boot("Unable to load native library", dlerror());
 }
 
 void *libjava_find(JavaThread *thread, const char *function) { return find_symbol(thread, libjava, function); }

@@ -16,6 +16,7 @@ vm_sources += files(
   'jni_references.c',
   'jni_strings.c',
   'libraries.c',
+  'memory_faults.c',
   'native_call.c',
   'native_method.c',
   'native_support.c',

@@ -1,6 +1,8 @@
 // Calling a native method: a builtin directly, and a JNI function with its thread blocked.
 #include "vm/jdk/jni_table.h"
+#include "vm/jdk/memory_faults.h"
 #include "vm/jdk/native_method.h"
+#include "vm/runtime/async_exception.h"
 #include "vm/runtime/host.h"
 
 // System V returns this in rax and xmm0, so it holds the result of a function of any type.
@@ -74,5 +76,8 @@ static NOINLINE Value call_jni(JavaThread *thread, Method *method, const NativeM
 Value host_call_native(JavaThread *thread, Method *method, Value *arguments) {
     HANDLE_SCOPE(thread);
     const NativeMethod *native = native_method_of(method);
-    return native->builtin ? native->builtin(thread, arguments) : call_jni(thread, method, native, arguments);
+    Value result = !native->builtin             ? call_jni(thread, method, native, arguments)
+                   : native->touches_raw_memory ? memory_faults_call_guarded(native->builtin, thread, arguments)
+                                                : native->builtin(thread, arguments);
+    return async_exception_try_throw(thread) ? NO_VALUE : result;
 }

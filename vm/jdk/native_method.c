@@ -4,6 +4,8 @@
 #include "classloading/cld.h"
 #include "classloading/lookup.h"
 #include "logging/log.h"
+#include "support/unicode.h"
+#include "vm/jdk/builtins.h"
 #include "vm/jdk/jni_table.h"
 #include "vm/jdk/libraries.h"
 #include "vm/runtime/call.h"
@@ -33,6 +35,7 @@ NativeMethod *native_method_prepare(Method *method) {
     const char *descriptor = method->descriptor->text;
     NativeMethod *native = cld_allocate(method->holder->cld, sizeof *native + descriptor_parameter_count(descriptor));
     native->builtin = builtin_find(method);
+    native->touches_raw_memory = native->builtin && builtin_touches_raw_memory(method);
     unsigned float_count = 0;
     for (DescribedType parameter = {0}; descriptor_next_parameter(descriptor, &parameter);) {
         native->parameter_types[native->parameter_count++] = parameter.basic;
@@ -45,30 +48,22 @@ NativeMethod *native_method_prepare(Method *method) {
     return earlier ? earlier : native;
 }
 
-// Modified UTF-8 spells each UTF-16 unit on its own, in at most three bytes.
-static unsigned take_utf16_unit(const char **at) {
-    unsigned unit = (uint8_t) * (*at)++;
-    if (unit < 0x80) return unit;
-    int continuations = unit < 0xe0 ? 1 : 2;
-    unit &= 0x3f >> continuations;
-    while (continuations--) unit = unit << 6 | (*(*at)++ & 0x3f);
-    return unit;
-}
-
 // The escapes of the JNI specification, "Resolving Native Method Names".
 static void append_mangled(Text *name, const char *text, const char *end) {
     static const char ESCAPED[] = "_;[";
     while (text < end) {
-        unsigned unit = take_utf16_unit(&text);
-        const char *escaped = unit && unit < 0x80 ? strchr(ESCAPED, (int)unit) : NULL;
-        if ((unit >= '0' && unit <= '9') || ((unit | 0x20) >= 'a' && (unit | 0x20) <= 'z'))
-            text_append(name, &(char){(char)unit}, 1);
-        else if (unit == '/')
+        uint32_t code = utf8_next(&text, end);
+        const char *escaped = code && code < 0x80 ? strchr(ESCAPED, (int)code) : NULL;
+        if ((code >= '0' && code <= '9') || ((code | 0x20) >= 'a' && (code | 0x20) <= 'z'))
+            text_append(name, &(char){(char)code}, 1);
+        else if (code == '/')
             text_append(name, "_", 1);
         else if (escaped)
             text_printf(name, "_%td", escaped - ESCAPED + 1);
+        else if (needs_surrogates(code))
+            text_printf(name, "_0%04x_0%04x", high_surrogate(code), low_surrogate(code));
         else
-            text_printf(name, "_0%04x", unit);
+            text_printf(name, "_0%04x", code);
     }
 }
 

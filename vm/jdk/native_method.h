@@ -14,6 +14,7 @@ typedef struct {
     Builtin *builtin;       // If there is one, nothing else counts.
     AtomicPointer function; // NULL until it is looked up or registered.
     ffi_cif *interface;     // NULL if all arguments fit in registers.
+    bool touches_raw_memory;
     unsigned parameter_count;
     uint8_t parameter_types[]; // BasicTypes, without the receiver's.
 } NativeMethod;

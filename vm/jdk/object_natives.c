@@ -4,13 +4,9 @@
 #include "vm/runtime/object.h"
 #include "vm/runtime/strings.h"
 
-static int32_t hash_or_zero(JavaThread *thread, Ref object) {
-    return ref_is_null(object) ? 0 : object_identity_hash(thread, object);
-}
-
 EXPORT jint JVM_IHashCode(JNIEnv *env, jobject object) {
     VM_ENTRY(env);
-    return hash_or_zero(thread, from_jni(object));
+    return object_identity_hash(thread, from_jni(object));
 }
 
 EXPORT jstring JVM_InternString(JNIEnv *env, jstring string) {
@@ -23,7 +19,7 @@ static Value get_class(JavaThread *thread, Value *arguments) {
 }
 
 static Value hash_code(JavaThread *thread, Value *arguments) {
-    return int_value(hash_or_zero(thread, value_ref(arguments[0])));
+    return int_value(object_identity_hash(thread, value_ref(arguments[0])));
 }
 
 static Value clone_object(JavaThread *thread, Value *arguments) {

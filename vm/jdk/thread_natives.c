@@ -35,6 +35,11 @@ EXPORT void JVM_Interrupt(JNIEnv *env, jobject object) {
     thread_interrupt(from_jni(object));
 }
 
+EXPORT void JVM_StopThread(JNIEnv *env, jobject object, jobject exception) {
+    VM_ENTRY(env);
+    thread_stop(thread, from_jni(object), from_jni(exception));
+}
+
 EXPORT jboolean JVM_HoldsLock(JNIEnv *env, jclass class, jobject object) {
     VM_ENTRY(env);
     return argument_is_present(thread, ref_value(from_jni(object))) && monitor_is_held(thread, from_jni(object));
@@ -68,14 +73,13 @@ EXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass class, jobjectArray obje
     return to_jni(thread, list_to_array(list, element ? array_class_of(thread, element) : NULL));
 }
 
-static void refuse(JNIEnv *env, const char *method) {
+EXPORT void JVM_SuspendThread(JNIEnv *env, jobject object) {
     VM_ENTRY(env);
-    throw_new(thread, "UnsupportedOperationException", "Thread.%s() is not implemented in this VM", method);
+    throw_new(thread, "UnsupportedOperationException", "Thread.suspend() is not implemented in this VM");
 }
 
-EXPORT void JVM_StopThread(JNIEnv *env, jobject object, jobject exception) { refuse(env, "stop"); }
-EXPORT void JVM_SuspendThread(JNIEnv *env, jobject object) { refuse(env, "suspend"); }
-EXPORT void JVM_ResumeThread(JNIEnv *env, jobject object) { refuse(env, "resume"); }
+// No thread is ever suspended. Thread.stop() calls this too.
+EXPORT void JVM_ResumeThread(JNIEnv *env, jobject object) {}
 
 static Value current(JavaThread *thread, Value *arguments) { return (Value){.as_root = thread->object}; }
 

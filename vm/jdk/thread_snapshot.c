@@ -4,6 +4,7 @@
 #include "classloading/cld.h"
 #include "vm/jdk/results.h"
 #include "vm/runtime/backtrace.h"
+#include "vm/runtime/monitor.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/safepoint.h"
 #include "vm/runtime/threads.h"
@@ -105,11 +106,14 @@ bool snapshot_awaits(const ThreadSnapshot *snapshot, Ref object) {
     return snapshot->awaited && ref_same(gc_load(snapshot->awaited), object);
 }
 
+static Ref exclusive_owner(Ref blocker) {
+    bool can_be_owned = known.Synchronizer && class_is_subtype(object_class(blocker), known.Synchronizer);
+    return can_be_owned ? get_ref(blocker, known.Synchronizer_exclusiveOwnerThread) : NULL_REF;
+}
+
 static bool owns_what_is_awaited(const ThreadSnapshot *candidate, const ThreadSnapshot *waiter) {
     Ref awaited = gc_load(waiter->awaited);
-    if (snapshot_is_parked(waiter))
-        return known.Synchronizer && class_is_subtype(object_class(awaited), known.Synchronizer) &&
-               ref_same(get_ref(awaited, known.Synchronizer_exclusiveOwnerThread), gc_load(candidate->object));
+    if (snapshot_is_parked(waiter)) return ref_same(exclusive_owner(awaited), gc_load(candidate->object));
     for (size_t i = 0; i < candidate->monitors.count; i++)
         if (ref_same(gc_load(candidate->monitors.items[i].object), awaited))
             return snapshot_is_parked(candidate) || !snapshot_awaits(candidate, awaited);
@@ -117,7 +121,13 @@ static bool owns_what_is_awaited(const ThreadSnapshot *candidate, const ThreadSn
 }
 
 static void find_owner(ThreadSnapshot *waiter, const Snapshots *all) {
-    for (size_t i = 0; i < all->count && waiter->awaited && !waiter->owner; i++)
+    if (!waiter->awaited) return;
+    // Idle threads, of which there may be thousands, wait for something that nobody owns.
+    Ref awaited = gc_load(waiter->awaited);
+    if (snapshot_is_parked(waiter) ? ref_is_null(exclusive_owner(awaited))
+                                   : !(u32_load(object_status(awaited)) & STATUS_LOCKED))
+        return;
+    for (size_t i = 0; i < all->count && !waiter->owner; i++)
         if (owns_what_is_awaited(&all->items[i], waiter)) waiter->owner = &all->items[i];
 }
 

@@ -35,6 +35,18 @@ static void report_failure(const char *why) {
     fflush(stdout);
 }
 
+void vm_abandon_boot(const char *why, const char *detail) {
+    SCOPED_TEXT(text);
+    text_printf(&text, "%s: %s", why, detail);
+    report_failure(text_chars(&text));
+    log_flush();
+    _exit(1);
+}
+
+static _Noreturn void abandon_for_want_of_thread(const char *name) {
+    vm_abandon_boot("The system refuses a thread", name);
+}
+
 static bool start_recorder(Text *why_not) {
     if (!options.recording) return true;
     const char *command = options_property("sun.java.command");
@@ -64,7 +76,10 @@ static JavaThread *start_machine(void) {
         return NULL;
     }
     monitor_table_initialize();
-    classloading_initialize(options.max_metadata_bytes, options.class_unloading);
+    if (!classloading_initialize(options.max_metadata_bytes, options.class_unloading)) {
+        report_failure("Could not reserve the table of classes");
+        return NULL;
+    }
     failure = leaks_start(&why_not) ? compiler_initialize() : text_chars(&why_not);
     if (failure) report_failure(failure);
     return failure ? NULL : thread;
@@ -85,7 +100,7 @@ static bool prepare_core_classes(JavaThread *thread) {
     if (!load_boot_class(thread, "java/lang/StackOverflowError")) return false;
     if (!load_boot_class(thread, "java/lang/OutOfMemoryError")) return false;
     out_of_memory_prepare(thread);
-    gc_start();
+    if (!gc_start()) abandon_for_want_of_thread("GC Driver");
     host_open_class_library(thread);
     return !has_exception(thread) && INITIALIZE(thread, "java/lang/String", "java/lang/System", "java/lang/Class");
 }
@@ -133,7 +148,7 @@ JavaThread *vm_boot(void) {
     if (!thread) return NULL;
     HANDLE_SCOPE(thread);
     if (prepare_core_classes(thread) && run_phase_1(thread) && run_phase_2(thread) && run_phase_3(thread)) {
-        safepoint_start_periodic_thread();
+        if (!safepoint_start_periodic_thread()) abandon_for_want_of_thread("Cleanup");
         compiler_start();
         byte_store_release(&is_booted, true);
         return thread;

@@ -45,6 +45,7 @@ static bool assign_constants(JavaThread *thread, Class *class) {
 }
 
 static bool initialize_interfaces_with_defaults(JavaThread *thread, const Class *class) {
+    if (!check_native_stack(thread)) return false;
     for (unsigned i = 0; i < class->interface_count; i++) {
         Class *interface = class->interfaces[i];
         if (!initialize_interfaces_with_defaults(thread, interface)) return false;

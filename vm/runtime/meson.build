@@ -1,5 +1,6 @@
 vm_sources += files(
   'array_copy.c',
+  'async_exception.c',
   'backtrace.c',
   'boot.c',
   'boot_classes.c',

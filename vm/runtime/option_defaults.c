@@ -20,7 +20,9 @@ enum { STRESS_COMPILE_THRESHOLD = 100 }; // Soon enough that short-lived classes
 
 static size_t share_of_memory(double percentage) {
     double bytes = (double)options.memory_bytes * percentage / 100;
-    return align_down((size_t)MIN(bytes, (double)LARGEST_DEFAULT_HEAP_BYTES), MB);
+    // Stacks, compiled code, the collector's tables and malloc() need address space too.
+    size_t largest_bytes = MIN(LARGEST_DEFAULT_HEAP_BYTES, machine_address_space_bytes() / 4);
+    return align_down((size_t)MIN(bytes, (double)largest_bytes), MB);
 }
 
 static void size_from_machine(void) {

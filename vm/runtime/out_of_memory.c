@@ -51,10 +51,7 @@ static Ref error_for(JavaThread *thread, Shortage shortage) {
 
 void throw_out_of_memory(JavaThread *thread, Shortage shortage) {
     note_safepoint_chance();
-    if (!shared_errors[shortage]) {
-        printf("Error occurred during initialization of VM\njava.lang.OutOfMemoryError: %s\n", messages[shortage]);
-        vm_exit(1);
-    }
+    if (!shared_errors[shortage]) vm_abandon_boot("java.lang.OutOfMemoryError", messages[shortage]);
     if (shortage == OUT_OF_METADATA) leaks_note_metadata_shortage();
     if (options.exit_on_out_of_memory) {
         printf("Terminating due to java.lang.OutOfMemoryError: %s\n", messages[shortage]);

@@ -7,9 +7,8 @@
 #include "support/clock.h"
 #include "support/lock.h"
 #include "support/mutator.h"
+#include "support/service_thread.h"
 #include "vm/runtime/cleanup.h"
-
-#include <string.h>
 
 #define CLEANUP_INTERVAL_NS NS_PER_SECOND
 
@@ -70,7 +69,6 @@ static void wait_for_interval_with_work(void) {
 }
 
 static void *run_periodic_safepoints(void *unused) {
-    pthread_setname_np(pthread_self(), "Cleanup");
     for (;;) {
         wait_for_interval_with_work();
         if (byte_load(&cleanup_is_pending)) safepoint_run("Cleanup", NULL, NULL);
@@ -79,9 +77,6 @@ static void *run_periodic_safepoints(void *unused) {
     return NULL;
 }
 
-void safepoint_start_periodic_thread(void) {
-    pthread_t id;
-    int error = pthread_create(&id, NULL, run_periodic_safepoints, NULL);
-    CHECK(!error, "cannot start the cleanup thread: %s", strerror(error));
-    pthread_detach(id);
+bool safepoint_start_periodic_thread(void) {
+    return !service_thread_start("Cleanup", SERVICE_STACK_BYTES, run_periodic_safepoints, NULL);
 }

@@ -16,7 +16,6 @@ enum {
     FIRST_LOCK_CAPACITY = 16,
     // An interpreter frame here is larger than HotSpot's, and a given -Xss should allow the same depth.
     JAVA_STACK_FACTOR = 2,
-    JAVA_STACK_RESERVE_SLOTS = 32 * 1024,
 };
 
 static Lock spare_lock = LOCK_INITIALIZER(RANK_LEAF);

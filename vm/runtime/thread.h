@@ -42,8 +42,10 @@ typedef struct JavaThread {
     Root *handles_base, *handles_top, *handles_end;
     const void *jni_functions; // A JNIEnv * is the address of this field.
 
-    Root awaited_object; // What it is blocked on or waiting for, if that is a monitor.
-    AtomicU32 wakeups;   // A futex that others set bits in: see parking.h.
+    Root awaited_object;        // What it is blocked on or waiting for, if that is a monitor.
+    AtomicU32 wakeups;          // A futex that others set bits in: see parking.h.
+    AtomicWord async_exception; // A strong handle, which others set: see async_exception.h.
+    AtomicByte has_memory_fault;
     uint64_t blocked_count, waited_count;
     uint32_t hash_seed;
     bool is_daemon;
@@ -68,6 +70,10 @@ void thread_delete(JavaThread *thread);
 void thread_attach(JavaThread *thread); // Binds it to the calling OS thread, and returns running.
 // What the VM and native libraries may use of the native stack, below the limit of Java code.
 #define NATIVE_STACK_RESERVE_BYTES ((RAPIDAN_CHECKED ? 192 : 112) * KB)
+
+// The interpreter's stack goes on past its limit, for the frames that one deoptimization makes. The compiler keeps
+// within that: it leaves out a method with a larger frame, and inlines only so deep.
+enum { MAX_COMPILED_FRAME_SLOTS = 2000, JAVA_STACK_RESERVE_SLOTS = 128 * 1024 };
 
 // Makes the calling OS thread a running JavaThread with no Thread object, as the compiler's is. NULL if out of memory.
 JavaThread *thread_attach_bare(void);

@@ -3,6 +3,7 @@
 #include "gc/handles.h"
 #include "logging/log.h"
 #include "logging/recorder.h"
+#include "vm/runtime/async_exception.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/known.h"
@@ -53,6 +54,7 @@ static void delist(JavaThread *thread, ThreadStatus status) {
     counts.daemons -= thread->is_daemon;
     strong_handle_release(thread->shared_object);
     thread->shared_object = NULL;
+    async_exception_discard(thread);
     u32_store_release(ref_data(object, known.Thread_threadStatus), status);
     pointer_store_release(eetop_of(object), NULL);
     condition_broadcast(&thread_ended);
@@ -272,6 +274,17 @@ Ref threads_all(JavaThread *thread) {
 void thread_interrupt(Ref object) {
     JavaThread *target = pointer_load_acquire(eetop_of(object));
     if (target) thread_wake(target, WAKE_INTERRUPT);
+}
+
+// The lock keeps the target from ending. As on `java`, it is also interrupted, so that it leaves any wait.
+void thread_stop(JavaThread *thread, Ref object, Ref exception) {
+    LOCKED_SCOPE(&threads_lock);
+    JavaThread *target = pointer_load_acquire(eetop_of(object));
+    if (!target) return;
+    async_exception_post(target, exception);
+    if (target == thread) return;
+    byte_store_release(ref_data(object, known.Thread_interrupted), true);
+    thread_wake(target, WAKE_INTERRUPT);
 }
 
 void thread_unpark(Ref object) {

@@ -27,6 +27,7 @@ Ref threads_all(JavaThread *thread);
 void threads_push_handles(JavaThread *thread); // The same, each in a new handle. Reaches no safepoint.
 // Wakes it from sleep, wait or park. Java has already set the flag.
 void thread_interrupt(Ref object);
+void thread_stop(JavaThread *thread, Ref object, Ref exception); // Thread.stop().
 
 typedef struct {
     int64_t started, live, peak, daemons;

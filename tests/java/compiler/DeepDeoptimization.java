@@ -7,7 +7,12 @@ import jdk.internal.org.objectweb.asm.Label;
 /** Every level of a recursion starts as a small compiled frame and becomes a huge interpreted one. */
 public class DeepDeoptimization {
     public static void main(String[] args) throws Exception {
-        // static int size(int[] array) { try { return array.length; } catch (Throwable local400) { return size(array); } }
+        recurse(400);
+        recurse(40_000);
+    }
+
+    static void recurse(int locals) throws Exception {
+        // static int size(int[] array) { try { return array.length; } catch (Throwable lastLocal) { return size(array); } }
         Forge deep = Forge.type("Deep").method(ACC_PUBLIC | ACC_STATIC, "size", "([I)I", code -> {
             Label start = new Label(), handler = new Label();
             code.visitTryCatchBlock(start, handler, handler, null);
@@ -16,7 +21,7 @@ public class DeepDeoptimization {
             Forge.emit(code, ARRAYLENGTH, IRETURN);
             code.visitLabel(handler);
             code.visitFrame(F_SAME1, 0, null, 1, new Object[] {"java/lang/Throwable"});
-            code.visitVarInsn(ASTORE, 400);
+            code.visitVarInsn(ASTORE, locals);
             code.visitVarInsn(ALOAD, 0);
             code.visitMethodInsn(INVOKESTATIC, "Deep", "size", "([I)I", false);
             code.visitInsn(IRETURN);

@@ -77,6 +77,13 @@ public class LinkageErrors {
         Forge torn = Forge.type("User", Forge.OBJECT, "I", "J").test(onInstance("User", INVOKEVIRTUAL, "User"));
         Show.kind("two defaults", () -> Forge.run(torn, Forge.anInterface("I").who(ACC_PUBLIC), Forge.anInterface("J").who(ACC_PUBLIC)));
         Show.kind("the more specific default", () -> Forge.run(torn, Forge.anInterface("I").who(ACC_PUBLIC), Forge.anInterface("J", "I").who(ACC_PUBLIC)));
+        Forge heir = Forge.type("User", Forge.OBJECT, "Both").test(code -> {
+            Forge.construct(code, "User");
+            code.visitMethodInsn(INVOKESPECIAL, "Both", "who", WHO, true);
+        });
+        Forge both = Forge.anInterface("Both", "I", "J"), first = Forge.anInterface("I").who(ACC_PUBLIC);
+        Show.kind("two defaults by invokespecial", () -> Forge.run(heir, both, first, Forge.anInterface("J").who(ACC_PUBLIC)));
+        Show.kind("one default by invokespecial", () -> Forge.run(heir, both, first, Forge.anInterface("J", "I").who(ACC_PUBLIC)));
         Forge caller = Forge.type("p/A").who(0).test(onInstance("q/C", INVOKEVIRTUAL, "p/A"));
         Show.kind("no override across packages", () -> Forge.run(caller, Forge.type("q/C", "p/A").who(ACC_PUBLIC)));
         Show.kind("override through a public one", () -> Forge.run(caller, Forge.type("p/B", "p/A").who(ACC_PUBLIC), Forge.type("q/C", "p/B").who(ACC_PUBLIC)));

@@ -1,6 +1,7 @@
 // Which calls are inlined, and the building of a callee's body in place of its call.
 #include "logging/log.h"
 #include "vm/compiler/builder/builder.h"
+#include "vm/runtime/frame.h"
 #include "vm/runtime/intrinsics.h"
 #include "vm/runtime/prepared.h"
 
@@ -20,6 +21,10 @@ enum {
 };
 #define COLD_FREQUENCY 0.03F
 #define HOT_FREQUENCY 0.4F
+
+_Static_assert((MAX_FORCED_DEPTH + 2) * (MAX_COMPILED_FRAME_SLOTS + FRAME_SLOTS + APPENDIX_SLOTS) <=
+                   JAVA_STACK_RESERVE_SLOTS,
+               "deoptimization must find room for every inlined frame");
 
 static bool is_forced(const Method *method) { return method->traits & (TRAIT_FORCE_INLINE | TRAIT_LAMBDA_FORM); }
 

@@ -1,6 +1,7 @@
 #include "vm/compiler/builder/outline.h"
 
 #include "classloading/class.h"
+#include "vm/runtime/thread.h"
 
 typedef struct Link {
     struct Link *next;
@@ -189,6 +190,8 @@ static void place_members(Outliner *outliner, const Vertex *loop) {
 }
 
 Outline outline_method(Arena *arena, const Method *method) {
+    if (method->max_locals + method->max_stack > MAX_COMPILED_FRAME_SLOTS)
+        return (Outline){.failure = "its frame is too large"};
     Outliner outliner = {
         .arena = arena, .method = method, .vertex_at = ARENA_NEW_ARRAY(arena, Vertex *, method->code_length)};
     if (!find_block_starts(&outliner)) return (Outline){.failure = "it has a subroutine (jsr)"};

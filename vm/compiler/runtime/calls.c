@@ -3,6 +3,7 @@
 #include "codecache/entry_barrier.h"
 #include "support/jitter.h"
 #include "vm/compiler/runtime/frames.h"
+#include "vm/runtime/async_exception.h"
 #include "vm/runtime/breakage.h"
 #include "vm/runtime/compiler_host.h"
 #include "vm/runtime/exception.h"
@@ -35,7 +36,7 @@ Value compiled_call(JavaThread *thread, Method *method, const Value *arguments) 
     frame_push_run(thread);
     Value result = enter(thread, method, arguments, method->argument_slots, pointer_load_acquire(&method->entry));
     frame_pop(thread);
-    return result;
+    return async_exception_try_throw(thread) ? NO_VALUE : result;
 }
 
 bool compiled_try_osr(JavaThread *thread, Frame *frame, int bci, Value *result) {
@@ -106,7 +107,7 @@ Method *call_after_entry_checks(JavaThread *thread, Value *registers, NMethod *n
     jitter();
     pass_entry_barrier(nmethod); // If it refuses, the method's entry leads elsewhere.
     if (u32_load(&thread_mutator(thread)->poll)) poll_before_call(thread, registers, method);
-    return method;
+    return async_exception_try_throw(thread) ? NULL : method;
 }
 
 Method *call_after_selection(JavaThread *thread, Value *registers, Method *resolved) {

@@ -3,8 +3,10 @@
 #include "codecache/code_cache.h"
 #include "codecache/sweeper.h"
 #include "gc/code_roots.h"
+#include "logging/log.h"
 #include "support/clock.h"
 #include "support/jitter.h"
+#include "support/service_thread.h"
 #include "vm/compiler/runtime/assumptions.h"
 #include "vm/compiler/runtime/frames.h"
 #include "vm/compiler/runtime/policy.h"
@@ -12,6 +14,7 @@
 #include "vm/runtime/compiler_host.h"
 #include "vm/runtime/options.h"
 
+#include <errno.h>
 #include <string.h>
 
 enum {
@@ -99,10 +102,9 @@ static void prepare_for_reuse(JavaThread *thread) {
     is_prepared = true;
 }
 
-static void *run_compiler(void *unused) {
-    pthread_setname_np(pthread_self(), "Compiler");
-    JavaThread *thread = thread_attach_bare();
-    CHECK(thread, "there is no memory for the compiler's thread");
+static void *run_compiler(void *record) {
+    JavaThread *thread = record;
+    thread_attach(thread);
     for (;;) {
         CompileRequest request;
         if (!policy_await_work(thread, &request)) {
@@ -119,15 +121,14 @@ static void *run_compiler(void *unused) {
 
 void compiler_start(void) {
     if (!options.use_compiler) return;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, COMPILER_STACK_BYTES);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_t os_thread;
-    int error = pthread_create(&os_thread, &attributes, run_compiler, NULL);
-    pthread_attr_destroy(&attributes);
-    CHECK(!error, "the compiler's thread cannot start: %s", strerror(error));
-    policy_open();
+    JavaThread *thread = thread_new(options.thread_stack_bytes);
+    int error = thread ? service_thread_start("Compiler", COMPILER_STACK_BYTES, run_compiler, thread) : ENOMEM;
+    if (!error) {
+        policy_open();
+        return;
+    }
+    LOG_WARNING(TAGS_OS_THREAD, "Nothing will be compiled: the compiler's thread cannot start (%s).", strerror(error));
+    if (thread) thread_delete(thread);
 }
 
 int64_t compiler_total_time_ns(void) { return (int64_t)word_load(&total_time_ns); }

@@ -12,6 +12,7 @@ static void *pointer_operand(const JavaThread *thread, int index) { return (void
 Value slow_poll(JavaThread *thread) {
     frame_stress_caller(thread);
     thread_poll(thread);
+    if (mutator_is_alerted(thread_mutator(thread))) frame_patch(calling_frame(thread)); // The interpreter throws.
     return NO_VALUE;
 }
 

@@ -4,6 +4,7 @@
 #include "gc/gc.h"
 #include "logging/log.h"
 #include "support/clock.h"
+#include "support/service_thread.h"
 #include "support/unicode.h"
 #include "vm/runtime/known.h"
 #include "vm/runtime/leaks/report.h"
@@ -140,7 +141,6 @@ void leaks_note_metadata_shortage(void) {
 static void request_report(int signal_number) { sem_post(&report_requests); }
 
 static void *serve_report_requests(void *unused) {
-    pthread_setname_np(pthread_self(), "Leak report");
     for (;;) {
         if (sem_wait(&report_requests) != 0) continue;
         JavaThread *thread = thread_attach_bare();
@@ -155,13 +155,11 @@ bool leaks_start(Text *why_not) {
     if (!options.leak_report) return true;
     if (!report_file_open(options.leak_report, why_not)) return false;
     sem_init(&report_requests, 0, 0);
-    pthread_t id;
-    int error = pthread_create(&id, NULL, serve_report_requests, NULL);
+    int error = service_thread_start("Leak report", SERVICE_STACK_BYTES, serve_report_requests, NULL);
     if (error) {
         text_printf(why_not, "Cannot start the thread of the leak report: %s", strerror(error));
         return false;
     }
-    pthread_detach(id);
     sigaction(REPORT_SIGNAL, &(struct sigaction){.sa_handler = request_report, .sa_flags = SA_RESTART}, NULL);
     return true;
 }

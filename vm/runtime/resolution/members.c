@@ -168,9 +168,11 @@ static Method *select_special(const Class *from, Class *named, Method *method, L
         if (method_is_static(method))
             return refuse_method(error, LOAD_INCOMPATIBLE_CHANGE, "Expecting non-static method ", named, method, "");
     }
-    // Among inherited default methods there may be a conflict, which the class's tables know of.
-    if (class_is_interface(method->holder) && !class_is_interface(start))
-        return class_select_method(start, method, error);
+    // Among inherited default methods there may be a conflict.
+    if (class_is_interface(method->holder) && method->holder != start) {
+        if (!class_is_interface(start)) return class_select_method(start, method, error);
+        if (!class_check_defaults_agree(start, method, error)) return NULL;
+    }
     return method->access & ACC_ABSTRACT ? refuse_method(error, LOAD_ABSTRACT_METHOD, "", named, method, "") : method;
 }
 
