@@ -28,9 +28,9 @@ Step report_step_start(Phase phase, const char *name, bool shows_sizes) {
 void report_step_end(const Step *step) {
     phase_timer_stop(&step->timer);
     pointer_store(&current_step, NULL);
+    double duration_ms = (double)(clock_now_ns() - step->start_ns) / NS_PER_MS;
     recording_end_step(step->timer.phase);
     if (!log_is_enabled(LEVEL_INFO, TAGS_GC)) return;
-    double duration_ms = (double)(clock_now_ns() - step->start_ns) / NS_PER_MS;
     if (!step->shows_sizes) {
         LOG_INFO(TAGS_GC, "GC(%lu) %s %.3fms", word_load(&cycle_count), step->name, duration_ms);
         return;

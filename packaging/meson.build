@@ -10,3 +10,8 @@ install_man('rapidan.1')
 install_data('completion.bash', rename: 'rapidan', install_dir: get_option('datadir') / 'bash-completion/completions')
 install_data('../LICENSE', rename: 'copyright', install_dir: get_option('datadir') / 'doc/rapidan')
 install_subdir('../docs', install_dir: get_option('datadir') / 'doc/rapidan')
+install_data(
+  '../logging/page/vendor/uplot/LICENSE',
+  rename: 'copyright.uplot',
+  install_dir: get_option('datadir') / 'doc/rapidan',
+)

@@ -5,6 +5,7 @@ import { COLOURS, shortened } from "./text.js";
 
 export const LANE_HEIGHT = 24;
 const USUAL_THREAD_COUNT = 4;
+const MAX_UNCROWDED_CYCLES = 12;
 
 /** @typedef {{name: string, draw: (bar: DrawBar) => void}} Lane */
 /** @typedef {(span: {start: number, end: number}, fill: string, text?: string, label?: string) => void} DrawBar */
@@ -62,11 +63,17 @@ export function chooseLanes(run, from, to, wantsAll) {
     phaseLane("… unloading", overlapping(run.substeps, from, to)),
     ...shown.map((thread) => threadLane(run, thread, from, to)),
   ];
-  return { lanes, rowCount: Math.max(lanes.length, 3 + USUAL_THREAD_COUNT) };
+  return {
+    lanes,
+    isCrowded: cycles.length > MAX_UNCROWDED_CYCLES,
+    rowCount: Math.max(lanes.length, 3 + USUAL_THREAD_COUNT),
+  };
 }
 
-/** @param {uPlot} chart @param {Lane[]} lanes */
-export function drawLanes(chart, lanes) {
+/** A span too short to see is widened. In a crowd that would make a few pauses look like one long one, so there it
+ * keeps its width, and gets a tick.
+ * @param {uPlot} chart @param {{lanes: Lane[], isCrowded: boolean}} chosen */
+export function drawLanes(chart, { lanes, isCrowded }) {
   const { ctx: context, bbox } = chart;
   const scale = devicePixelRatio;
   const height = (LANE_HEIGHT - 4) * scale;
@@ -77,11 +84,16 @@ export function drawLanes(chart, lanes) {
   lanes.forEach((lane, row) => {
     const top = bbox.top + row * LANE_HEIGHT * scale;
     context.fillStyle = COLOURS.ink;
-    context.fillText(shortened(lane.name, 17), 0, top + height / 2, bbox.left - 6 * scale);
+    context.fillText(shortened(lane.name, 19), 0, top + height / 2, bbox.left - 6 * scale);
     lane.draw((span, fill, text = "", label = "ink") => {
       const left = Math.max(chart.valToPos(span.start, "x", true), bbox.left);
       const width = Math.min(chart.valToPos(span.end, "x", true), bbox.left + bbox.width) - left;
       context.fillStyle = COLOURS[fill];
+      if (isCrowded && width < 2 * scale) {
+        context.fillRect(left, top, width, height);
+        context.fillRect(left, top, scale, height / 5);
+        return;
+      }
       context.fillRect(left, top, Math.max(width - scale, 2 * scale), height);
       if (width < 30 * scale || context.measureText(text).width > width - 8 * scale) return;
       context.fillStyle = COLOURS[label];

@@ -2,7 +2,7 @@
 import { between } from "./search.js";
 import { byId, counted, formatCount, html, setText, tableRow } from "./text.js";
 
-const MAX_CELLS = 200;
+const MAX_CELLS = 150;
 const MAX_CHANGES = 6;
 
 /** @type {Record<string, [string, string]>} */
@@ -24,7 +24,7 @@ function nmethodStatesAt(run, time, cycleStart) {
   const sweeps = between(run.sweeps, cycleStart, time);
   const isSwept = sweeps.length > 0 && sweeps.every((sweep) => sweep.end <= time);
   const bySweep = isSwept
-    ? `healed by ${sweeps.map((sweep) => sweep.thread.name).join(", ")}, ${sweeps[0].args.way} way`
+    ? `healed by ${sweeps.map((sweep) => sweep.thread.name).join(", ")}, ${sweeps[0].args.way}`
     : "";
   /** @param {import("./run.js").NMethod} nmethod @returns {[string, number, string]} */
   return ({ id, start, invalidated, freed }) => {
@@ -33,7 +33,7 @@ function nmethodStatesAt(run, time, cycleStart) {
     if (invalidated && invalidated.start <= time)
       return ["invalid", invalidated.start, `invalid: ${invalidated.args.reason}`];
     if (!armed || start > armed.start) return ["ready", start, "compiled"];
-    if (healing) return [healing.args.occasion, healing.start, `healed by ${healing.thread.name}, general way`];
+    if (healing) return [healing.args.occasion, healing.start, `healed by ${healing.thread.name}, general`];
     return isSwept ? ["swept", armed.start, bySweep] : ["armed", armed.start, "armed at Final Mark"];
   };
 }

@@ -99,7 +99,7 @@ export function createRegionMap(run) {
     const size = map
       ? `${count("NOCLM")} of ${formatCount(map.args.count)} in use, ${formatBytes(map.args.region_bytes)} each`
       : "";
-    setText("region-count", isThinned ? "from an earlier cycle: this one's maps were thinned" : size);
+    setText("region-count", isThinned ? "thinned: this map is an earlier one" : size);
     byId("region-legend").replaceChildren(
       regionKey("Nf0", `not traced ${count("N")}`),
       regionKey("Of9", `traced (blue is live) ${count("O")}`),

@@ -3,7 +3,7 @@ import { FAMILIES } from "./explanations.js";
 import { chooseLanes, drawLanes, LANE_HEIGHT } from "./lanes.js";
 import { byId, COLOURS, formatBytes, formatCount, html } from "./text.js";
 
-const GUTTER = 135;
+const GUTTER = 150;
 export const AXIS_STYLE = {
   font: "14px system-ui, sans-serif",
   stroke: COLOURS.quiet,
@@ -96,8 +96,7 @@ export function createTimeline(run, pointing) {
   const heapData = columns(run.heap, ["used"], end);
   const heapSeries = [{}, { stroke: COLOURS.blue, fill: "#0072b233", width: 2, points }];
   const hiddenTime = { ...AXIS_STYLE, size: 0, space: 130, values: () => [] };
-  /** @type {import("./lanes.js").Lane[]} */
-  let lanes = [];
+  let chosen = chooseLanes(run, 0, 0, false);
   const charts = [
     timeChart(
       "lanes",
@@ -107,7 +106,7 @@ export function createTimeline(run, pointing) {
         [null, null],
       ],
       pointing,
-      (chart) => drawLanes(chart, lanes),
+      (chart) => drawLanes(chart, chosen),
     ),
     timeChart(
       "heap",
@@ -178,8 +177,7 @@ export function createTimeline(run, pointing) {
     const width = byId("lanes").clientWidth;
     const wanted = [from, to, wantsAll, width].join();
     if (shown !== wanted) {
-      const chosen = chooseLanes(run, from, to, wantsAll);
-      lanes = chosen.lanes;
+      chosen = chooseLanes(run, from, to, wantsAll);
       overview.setSize({ width: byId("scrubber").clientWidth, height: overview.height });
       for (const { id, chart } of charts) {
         chart.batch(() => {

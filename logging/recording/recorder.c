@@ -27,8 +27,8 @@ static Recording recording = {
         [STREAM_WORK] = {"the work of other threads", "cycle", .budget_bytes = 4 * MB, .group_budget_bytes = 256 * KB},
         [STREAM_MAPS] = {"region maps", "cycle", .budget_bytes = 6 * MB, .group_budget_bytes = 512 * KB},
         [STREAM_SAMPLES] = {"samples of the heap", "sample", .budget_bytes = 2 * MB},
-        [STREAM_LOADERS] = {"loaders", "run of 16", .budget_bytes = 2 * MB},
-        [STREAM_NMETHODS] = {"nmethods", "run of 16", .budget_bytes = 2 * MB},
+        [STREAM_LOADERS] = {"loaders", "batch", .budget_bytes = 2 * MB},
+        [STREAM_NMETHODS] = {"nmethods", "batch", .budget_bytes = 2 * MB},
         [STREAM_OBJECTS] = {"watched objects", "run", .budget_bytes = 1 * MB},
     }};
 static __thread uint16_t lane_number; // From 1; zero until the thread has a lane.
