@@ -33,10 +33,14 @@ Value compiled_call(JavaThread *thread, Method *method, const Value *arguments) 
         throw_stack_overflow(thread);
         return NO_VALUE;
     }
-    frame_push_run(thread);
+    Frame *run = frame_push_run(thread);
+    // Arguments on an interpreted caller's stack are the callee's now, as its locals would be: the caller holds none.
+    if (arguments >= thread->stack_base && arguments < run->locals) run->locals = (Value *)arguments;
     Value result = enter(thread, method, arguments, method->argument_slots, pointer_load_acquire(&method->entry));
+    run->anchor = NULL;
+    if (async_exception_try_throw(thread)) result = NO_VALUE; // While the run still hides them, for they may be stale.
     frame_pop(thread);
-    return async_exception_try_throw(thread) ? NO_VALUE : result;
+    return result;
 }
 
 bool compiled_try_osr(JavaThread *thread, Frame *frame, int bci, Value *result) {
