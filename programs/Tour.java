@@ -35,7 +35,7 @@ public class Tour {
     }
 
     static IntBinaryOperator plugin;
-    static volatile boolean collected;
+    static volatile boolean transferring, collected;
 
     public static void main(String[] args) throws Exception {
         System.out.println("\n== 1. A plug-in is loaded, gets hot, and is compiled");
@@ -70,6 +70,7 @@ public class Tour {
         Account[] accounts = openAmongGarbage(50_000);
         int identity = System.identityHashCode(accounts[0]);
         CompletableFuture<Void> teller = CompletableFuture.runAsync(() -> transfer(accounts));
+        while (!transferring) Thread.yield();
         System.gc();
         collected = true;
         teller.join();
@@ -91,6 +92,7 @@ public class Tour {
     }
 
     static void transfer(Account[] accounts) {
+        transferring = true;
         for (int from = 0; !collected; from = (from + 1) % accounts.length) {
             accounts[from].balance--;
             accounts[from * 31 % accounts.length].balance++;
