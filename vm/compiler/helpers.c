@@ -72,6 +72,11 @@ int32_t leaf_is_assignable_from(Root mirror, Root other_mirror) {
     return class_is_subtype(mirror_class(root_get(other_mirror)), mirror_class(root_get(mirror)));
 }
 
+Root leaf_superclass(Root mirror) {
+    const Class *class = mirror_class(root_get(mirror));
+    return root_of(class->super && !class_is_interface(class) ? class_mirror(class->super) : NULL_REF);
+}
+
 int32_t leaf_refers_to(Root reference, Root object) {
     return ref_same(gc_load_weak(ref_slot(root_get(reference), REFERENT_OFFSET), WEAK_PEEK), root_get(object));
 }

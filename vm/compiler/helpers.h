@@ -16,6 +16,7 @@ int32_t leaf_try_array_copy(Root from, int32_t from_index, Root to, int32_t to_i
 int32_t leaf_bytes_equal(Root one, Root other);
 int32_t leaf_is_instance(Root mirror, Root object);
 int32_t leaf_is_assignable_from(Root mirror, Root other_mirror);
+Root leaf_superclass(Root mirror);
 int32_t leaf_refers_to(Root reference, Root object);
 Root leaf_compare_and_exchange(Root object, int64_t offset, Root desired, Root expected);
 Root leaf_exchange(Root object, int64_t offset, Root value);

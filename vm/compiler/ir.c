@@ -147,7 +147,8 @@ Range node_range(const Node *node) {
                                                                             : range_of_type(node->type);
     case IR_AND: return right && right->number >= 0 ? (Range){0, right->number} : whole;
     case IR_SHIFT_RIGHT_UNSIGNED:
-        return right && right->number > 0 ? (Range){0, whole.high >> (right->number - 1)} : whole;
+        if (!right || right->number <= 0 || right->number >= (node->kind == KIND_INT ? 32 : 64)) return whole;
+        return (Range){0, whole.high >> (right->number - 1)};
     case IR_SELECT:
         if (!is_constant(node->inputs[2]) || !is_constant(node->inputs[3])) return whole;
         return (Range){MIN(node->inputs[2]->number, node->inputs[3]->number),

@@ -81,3 +81,8 @@ Value host_call_native(JavaThread *thread, Method *method, Value *arguments) {
                                                 : native->builtin(thread, arguments);
     return async_exception_try_throw(thread) ? NO_VALUE : result;
 }
+
+void *host_linked_function(const Method *method) {
+    const NativeMethod *native = pointer_load_acquire(&method->prepared);
+    return native ? pointer_load_acquire(&native->function) : NULL;
+}

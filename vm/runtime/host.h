@@ -7,6 +7,7 @@
 // Runs a native method, binding it on first use. `arguments` are the locals of its frame, which is on top: they are
 // roots, and a long or a double takes two. The caller holds the lock of a synchronized one. May throw.
 Value host_call_native(JavaThread *thread, Method *method, Value *arguments);
+void *host_linked_function(const Method *method); // Of a native method; NULL until its first call.
 
 // Run on a thread as it attaches and detaches: it needs the JNI table, and a stack on which to report a crash.
 void host_thread_attaching(JavaThread *thread);

@@ -25,6 +25,7 @@
     X(IS_ARRAY, "java/lang/Class", "isArray", NULL) \
     X(IS_PRIMITIVE, "java/lang/Class", "isPrimitive", NULL) \
     X(IS_INTERFACE, "java/lang/Class", "isInterface", NULL) \
+    X(GET_SUPERCLASS, "java/lang/Class", "getSuperclass", NULL) \
     X(NEW_ARRAY, "java/lang/reflect/Array", "newArray", NULL) \
     X(REFERS_TO, "java/lang/ref/Reference", "refersTo0", NULL) \
     X(IS_COMPILE_CONSTANT, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", NULL) \
@@ -41,6 +42,20 @@
     X(RINT, "java/lang/Math", "rint", NULL) \
     X(MULTIPLY_HIGH, "java/lang/Math", "multiplyHigh", NULL) \
     X(STRICT_SQRT, "java/lang/StrictMath", "sqrt", NULL) \
+    X(SIN, "java/lang/StrictMath", "sin", NULL) \
+    X(COS, "java/lang/StrictMath", "cos", NULL) \
+    X(TAN, "java/lang/StrictMath", "tan", NULL) \
+    X(ASIN, "java/lang/StrictMath", "asin", NULL) \
+    X(ACOS, "java/lang/StrictMath", "acos", NULL) \
+    X(ATAN, "java/lang/StrictMath", "atan", NULL) \
+    X(ATAN2, "java/lang/StrictMath", "atan2", NULL) \
+    X(LOG, "java/lang/StrictMath", "log", NULL) \
+    X(LOG10, "java/lang/StrictMath", "log10", NULL) \
+    X(LOG1P, "java/lang/StrictMath", "log1p", NULL) \
+    X(EXPM1, "java/lang/StrictMath", "expm1", NULL) \
+    X(SINH, "java/lang/StrictMath", "sinh", NULL) \
+    X(COSH, "java/lang/StrictMath", "cosh", NULL) \
+    X(TANH, "java/lang/StrictMath", "tanh", NULL) \
     X(FLOAT_TO_BITS, "java/lang/Float", "floatToRawIntBits", NULL) \
     X(BITS_TO_FLOAT, "java/lang/Float", "intBitsToFloat", NULL) \
     X(DOUBLE_TO_BITS, "java/lang/Double", "doubleToRawLongBits", NULL) \

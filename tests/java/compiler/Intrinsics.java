@@ -33,6 +33,7 @@ public class Intrinsics {
     static void reals(Digest digest, double x, double y) {
         digest.add(Math.abs(x)).add(Math.abs((float) x)).add(Math.sqrt(x)).add(Math.floor(x)).add(Math.ceil(x))
               .add(Math.rint(x)).add(Math.min(x, y)).add(Math.max((float) x, (float) y)).add(x % y);
+        digest.add(StrictMath.sin(x)).add(StrictMath.log(x)).add(StrictMath.atan2(x, y)).add(StrictMath.tanh(y));
         digest.add((int) x).add((long) x).add((int) (float) x).add(x < y).add(!(x >= y)).add(x == y).add(x != y);
     }
 
@@ -42,6 +43,7 @@ public class Intrinsics {
               .add(Number.class.isInstance(object)).add(int.class.isInstance(object));
         digest.add(System.identityHashCode(object) == System.identityHashCode(object));
         try {
+            digest.add(object.hashCode() == System.identityHashCode(object)).add(type.getSuperclass() == Object.class);
             digest.add(object.getClass() == String.class).add(type.isAssignableFrom(object.getClass()));
             digest.add(Array.newInstance(type, type == int.class && object instanceof Number ? -1 : 2).getClass().getName().hashCode());
         } catch (RuntimeException e) {

@@ -43,6 +43,16 @@ public class MovedChecks {
         return sum + box.value;
     }
 
+    // Only the compiler's later passes find that `factor` and `shift` are constants.
+    static int lateConstants(int[] array, int start, boolean never) {
+        int factor = 7, shift = 32, sum = 0;
+        for (int round = 0; round < 2; round++) {
+            for (int i = start >>> shift; i < array.length; i++) sum += factor * (array[i] + round);
+            if (never) { factor++; shift++; }
+        }
+        return sum;
+    }
+
     public static void main(String[] args) {
         int[] small = {1, 2, 3}, large = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10}, stopping = {1, 2000, 3, 4};
         Object[] objects = {new Box(), new Box(), "text", null};
@@ -56,6 +66,11 @@ public class MovedChecks {
             }
             tests.add(behindTests(objects[i % 4], i % 3 == 0 ? small : large, i % 7 == 0 ? 1 << 30 : i % 3, i % 5));
             tests.add(changedInside(i % 5));
+            try {
+                tests.add(lateConstants(large, isWarm && i % 100 == 0 ? -2 : 1, false));
+            } catch (ArrayIndexOutOfBoundsException e) {
+                tests.add(-1);
+            }
             try {
                 int from = -Integer.MAX_VALUE;
                 overflows.add(isWarm ? nearOverflow(small, i % 2 == 0 ? from : 1, 3) : nearOverflow(small, from, from + 3));

@@ -172,6 +172,7 @@ Node *access_new(Builder *builder, IrOperation operation, Kind kind, Place place
 Node *load(Builder *builder, Place place);
 void store(Builder *builder, Place place, Node *value);
 Node *load_immutable(Builder *builder, Node *base, size_t offset, BasicType type);
+Node *load_afresh(Builder *builder, Node *base, size_t offset, BasicType type); // Never shared or moved.
 void fence(Builder *builder, bool orders_store_and_load);
 Node *length_of(Builder *builder, Node *array);
 Place element_place(Node *array, Node *index, BasicType type);
@@ -210,6 +211,7 @@ bool try_inline(Builder *builder, Method *method);
 void add_landing_pad(Builder *builder, Node *call);
 void build_throw(Builder *builder);
 bool try_intrinsic(Builder *builder, Method *method);
+void try_inherited_hash_code(Builder *builder, Method *method, Join *done); // Goes on where it is overridden.
 bool try_method_handle_intrinsic(Builder *builder, Method *method);
 bool try_unsafe_intrinsic(Builder *builder, Method *method);
 bool try_math_intrinsic(Builder *builder, Method *method);

@@ -3,6 +3,7 @@
 #include "classloading/cld_graph.h"
 #include "classloading/lookup.h"
 #include "vm/compiler/builder/builder.h"
+#include "vm/runtime/intrinsics.h"
 #include "vm/runtime/profile.h"
 
 #include <string.h>
@@ -135,6 +136,7 @@ static void invoke_by_profile(Builder *builder, Method *resolved, Dispatch dispa
         if (!continue_at(builder, &others, NULL)) break;
     }
     bool uses_table = prediction.is_megamorphic && dispatch == DISPATCH_VTABLE && !class_is_interface(named);
+    if (uses_table && resolved->intrinsic == INTRINSIC_HASH_CODE) try_inherited_hash_code(builder, resolved, &done);
     add_java_call(builder, uses_table ? CALL_VTABLE : CALL_CACHED, resolved, named);
     jump(builder, &done);
     continue_at(builder, &done, NULL);

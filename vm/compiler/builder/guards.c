@@ -54,8 +54,8 @@ void guard_non_null(Builder *builder, Node *object) {
 }
 
 static Node *class_field_is(Builder *builder, Class *class, size_t offset, BasicType type, Node *expected) {
-    Place place = {address_constant(builder, class), .offset = (int32_t)offset, .type = type, .alias = ALIAS_ANY};
-    return test_result(builder, test_of(IS_EQUAL, load(builder, place), expected));
+    Node *actual = load_afresh(builder, address_constant(builder, class), offset, type);
+    return test_result(builder, test_of(IS_EQUAL, actual, expected));
 }
 
 void guard_initialized(Builder *builder, Class *class) {

@@ -15,6 +15,10 @@ static Class *constant_class(Builder *builder, const Node *mirror) {
     return keep_class(builder, class) ? class : NULL;
 }
 
+static Node *load_class_field(Builder *builder, Node *mirror, size_t offset, BasicType type) {
+    return load_afresh(builder, load_immutable(builder, mirror, known.Class_vm_class, TYPE_LONG), offset, type);
+}
+
 static Node *mirror_of(Builder *builder, Node *object) {
     ReferenceType type = type_of(builder, object);
     if (type.is_exact) return object_constant(builder, class_mirror(type.class));
@@ -36,7 +40,7 @@ static void build_identity_hash(Builder *builder, Node *object) {
     Join done = {0}, is_null = {0}, has_none = {0};
     Activation *frame = builder->frame;
     continue_if(builder, test_of(IS_NOT_EQUAL, object, null_constant(builder)), USUALLY, &is_null);
-    Node *status = load(builder, (Place){object, .offset = STATUS_OFFSET, .type = TYPE_INT, .alias = ALIAS_ANY});
+    Node *status = load_afresh(builder, object, STATUS_OFFSET, TYPE_INT);
     Node *hash = binary(builder, IR_SHIFT_RIGHT_UNSIGNED, status, int_number(builder, STATUS_HASH_SHIFT));
     continue_if(builder, test_of(IS_NOT_EQUAL, hash, int_number(builder, 0)), USUALLY, &has_none);
     jump_with(builder, &done, frame, frame->stack_depth - 1, hash);
@@ -46,6 +50,20 @@ static void build_identity_hash(Builder *builder, Node *object) {
         add_runtime_call(builder, runtime_identity_hash, TYPE_INT, 1, &object, 1);
     jump(builder, &done);
     continue_at(builder, &done, NULL);
+}
+
+// Many classes inherit Object.hashCode(), and a call of a native method costs far more than looking whether this does.
+void try_inherited_hash_code(Builder *builder, Method *method, Join *done) {
+    Node *object = *top_slots(builder, 1), *id = load_afresh(builder, object, CLASS_ID_OFFSET, TYPE_INT);
+    Place entry = {address_constant(builder, classes_by_id), id, .type = TYPE_LONG, .shift = type_size_shift(TYPE_LONG),
+                   .alias = ALIAS_ANY};
+    Node *vtable = load_afresh(builder, load(builder, entry), offsetof(Class, vtable), TYPE_LONG);
+    Node *selected = load_afresh(builder, vtable, method->table_index * sizeof(Method *), TYPE_LONG);
+    Join overridden = {0};
+    continue_if(builder, test_of(IS_EQUAL, selected, address_constant(builder, method)), 0.5F, &overridden);
+    build_identity_hash(builder, object);
+    jump(builder, done);
+    continue_at(builder, &overridden, NULL);
 }
 
 static void build_array_copy(Builder *builder, Method *method, Node **arguments) {
@@ -78,9 +96,7 @@ static void build_new_array(Builder *builder, Method *method, Node *mirror, Node
     // The library's own method refuses void, and too many dimensions.
     Join unusual = {0};
     guard_non_null(builder, mirror);
-    Node *holder = load_immutable(builder, mirror, known.Class_vm_class, TYPE_LONG);
-    Node *array_class =
-        load(builder, (Place){holder, .offset = offsetof(Class, array_class), .type = TYPE_LONG, .alias = ALIAS_ANY});
+    Node *array_class = load_class_field(builder, mirror, offsetof(Class, array_class), TYPE_LONG);
     continue_if(builder, test_of(IS_NOT_EQUAL, array_class, address_constant(builder, NULL)), USUALLY, &unusual);
     add_runtime_call(builder, runtime_new_array_of, TYPE_REFERENCE, 2, (Node *[]){mirror, length}, 2);
     Join done = {0};
@@ -107,9 +123,8 @@ static bool try_allocate_instance(Builder *builder, Method *method, Node *mirror
 static Node *class_kind_is(Builder *builder, Node *mirror, ClassKind kind) {
     Class *class = constant_class(builder, mirror);
     if (class) return int_number(builder, class->kind == kind);
-    Node *address = load_immutable(builder, mirror, known.Class_vm_class, TYPE_LONG);
-    Place place = {address, .offset = offsetof(Class, kind), .type = TYPE_BYTE, .alias = ALIAS_ANY};
-    return test_result(builder, test_of(IS_EQUAL, load(builder, place), int_number(builder, kind)));
+    Node *actual = load_class_field(builder, mirror, offsetof(Class, kind), TYPE_BYTE);
+    return test_result(builder, test_of(IS_EQUAL, actual, int_number(builder, kind)));
 }
 
 static Node *is_instance(Builder *builder, Node **arguments) {
@@ -128,7 +143,10 @@ static Node *is_assignable_from(Builder *builder, Node **arguments) {
 
 static Node *is_interface(Builder *builder, Node *mirror) {
     Class *class = constant_class(builder, mirror);
-    return class ? int_number(builder, class_is_interface(class)) : NULL;
+    if (class) return int_number(builder, class_is_interface(class));
+    Node *access = load_class_field(builder, mirror, offsetof(Class, access), TYPE_CHAR);
+    Node *flag = binary(builder, IR_AND, access, int_number(builder, ACC_INTERFACE));
+    return test_result(builder, test_of(IS_NOT_EQUAL, flag, int_number(builder, 0)));
 }
 
 static Node *current_thread_object(Builder *builder) {
@@ -156,6 +174,8 @@ static Node *try_expression(Builder *builder, Method *method, Node **arguments) 
     case INTRINSIC_IS_ARRAY: return class_kind_is(builder, arguments[0], CLASS_ARRAY);
     case INTRINSIC_IS_PRIMITIVE: return class_kind_is(builder, arguments[0], CLASS_PRIMITIVE);
     case INTRINSIC_IS_INTERFACE: return is_interface(builder, arguments[0]);
+    case INTRINSIC_GET_SUPERCLASS:
+        return add_leaf_call(builder, leaf_superclass, KIND_REFERENCE, ALIAS_IMMUTABLE, arguments, 1);
     case INTRINSIC_REFERS_TO: return add_leaf_call(builder, leaf_refers_to, KIND_INT, ALIAS_IMMUTABLE, arguments, 2);
     case INTRINSIC_IS_COMPILE_CONSTANT: return int_number(builder, is_constant(arguments[0]));
     case INTRINSIC_PROFILE_BOOLEAN: return arguments[0];

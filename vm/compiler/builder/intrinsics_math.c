@@ -1,6 +1,7 @@
 // The methods of Math and of the boxes that are one instruction, or nearly.
 #include "vm/compiler/builder/builder.h"
 #include "vm/compiler/machine.h"
+#include "vm/runtime/host.h"
 #include "vm/runtime/intrinsics.h"
 
 static Node *try_unary(Builder *builder, IrOperation operation, Node *value) {
@@ -26,6 +27,13 @@ static Node *absolute_value(Builder *builder, Node *value) {
     return select_value(builder, is_negative, unary(builder, IR_NEGATE, value), value);
 }
 
+// These natives ignore the two JNI arguments, and floats have registers of their own. So they are plain C functions.
+static Node *try_library_function(Builder *builder, const Method *method, Node *first, Node *second) {
+    void *function = method_is_native(method) ? host_linked_function(method) : NULL;
+    if (!function) return NULL;
+    return add_leaf_call(builder, function, KIND_DOUBLE, ALIAS_IMMUTABLE, (Node *[]){first, second}, second ? 2 : 1);
+}
+
 static Node *try_expression(Builder *builder, const Method *method, Node *first, Node *second) {
     switch (method->intrinsic) {
     case INTRINSIC_MIN: return try_extreme(builder, IS_LESS, first, second);
@@ -37,6 +45,7 @@ static Node *try_expression(Builder *builder, const Method *method, Node *first,
     case INTRINSIC_CEIL: return try_round(builder, first, ROUND_UP);
     case INTRINSIC_RINT: return try_round(builder, first, ROUND_TO_EVEN);
     case INTRINSIC_MULTIPLY_HIGH: return binary(builder, IR_MULTIPLY_HIGH, first, second);
+    case INTRINSIC_SIN ... INTRINSIC_TANH: return try_library_function(builder, method, first, second);
     case INTRINSIC_FLOAT_TO_BITS ... INTRINSIC_BITS_TO_DOUBLE:
         return add_operation(builder, IR_REINTERPRET, kind_of_type(method->result_type), first, NULL);
     case INTRINSIC_INT_BIT_COUNT:

@@ -30,6 +30,10 @@ Node *load_immutable(Builder *builder, Node *base, size_t offset, BasicType type
     return load(builder, (Place){base, .offset = (int32_t)offset, .type = type, .alias = ALIAS_IMMUTABLE});
 }
 
+Node *load_afresh(Builder *builder, Node *base, size_t offset, BasicType type) {
+    return load(builder, (Place){base, .offset = (int32_t)offset, .type = type, .alias = ALIAS_ANY});
+}
+
 void store(Builder *builder, Place place, Node *value) {
     value = convert(builder, place.type, value);
     Node *old = recall_field(builder, place);

@@ -6,12 +6,8 @@
 
 #include <string.h>
 
-static Node *load_reference(Builder *builder, Node *object, uint32_t offset) {
-    return load(builder, (Place){object, .offset = (int32_t)offset, .type = TYPE_REFERENCE, .alias = ALIAS_ANY});
-}
-
 static void call_member(Builder *builder, const Method *stand_in, Node *member_name, unsigned passed_slots) {
-    Node *resolved = load_reference(builder, member_name, known.MemberName_method);
+    Node *resolved = load_afresh(builder, member_name, known.MemberName_method, TYPE_REFERENCE);
     Node **inputs = BUILDER_NEW_ARRAY(builder, Node *, passed_slots + 1);
     memcpy(inputs, top_slots(builder, stand_in->argument_slots), passed_slots * sizeof(Node *));
     inputs[passed_slots] = load_immutable(builder, resolved, known.ResolvedMethodName_vm_method, TYPE_LONG);
@@ -48,8 +44,9 @@ static void build_invoke_basic(Builder *builder, Method *stand_in) {
             return;
         }
     }
-    Node *form = load_reference(builder, handle, known.MethodHandle_form);
-    call_member(builder, stand_in, load_reference(builder, form, known.LambdaForm_vmentry), stand_in->argument_slots);
+    Node *form = load_afresh(builder, handle, known.MethodHandle_form, TYPE_REFERENCE);
+    call_member(builder, stand_in, load_afresh(builder, form, known.LambdaForm_vmentry, TYPE_REFERENCE),
+                stand_in->argument_slots);
 }
 
 static bool try_link_to(Builder *builder, Method *stand_in) {

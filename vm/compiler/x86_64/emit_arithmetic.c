@@ -69,10 +69,11 @@ static void emit_add(Emitter *emitter, Node *node) {
 
 static void emit_multiply(Emitter *emitter, Node *node) {
     Register to;
-    if (is_immediate(node->inputs[1])) {
-        Operand from = use_readable(emitter, node->inputs[0]);
+    unsigned factor = !is_immediate(node->inputs[0]); // A pass may have made either input a constant.
+    if (is_immediate(node->inputs[factor])) {
+        Operand from = use_readable(emitter, node->inputs[!factor]);
         asm_imul_immediate(emitter->code, width_of(node), define_result(emitter, node), from,
-                           (int32_t)node->inputs[1]->number);
+                           (int32_t)node->inputs[factor]->number);
     } else {
         Operand read = prepare_binary(emitter, node, &to);
         asm_emit(emitter->code, IMUL, width_of(node), to, read);
