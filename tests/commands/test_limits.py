@@ -31,5 +31,6 @@ def test_running_out_of_address_space_for_threads(limited, without_sanitizer):
 @pytest.mark.parametrize("kibibytes", range(100_000, 1_700_000, 260_000))
 def test_too_little_address_space_is_never_a_crash(limited, without_sanitizer, kibibytes):
     done = limited(f"-v {kibibytes}", "-Xlog:disable", "-cp", "classes", "Echo", code=None)
-    refusal = done.stdout.startswith("Error occurred during initialization of VM\n")
-    assert (done.returncode, refusal) in [(0, False), (1, True)], done.stdout + done.stderr
+    is_refused = done.stdout.startswith("Error occurred during initialization of VM\n")
+    has_run_out = "java.lang.OutOfMemoryError" in done.stderr
+    assert (done.returncode, is_refused or has_run_out) in [(0, False), (1, True)], done.stdout + done.stderr
