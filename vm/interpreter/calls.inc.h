@@ -29,6 +29,15 @@ do_INVOKE_EMPTY:
     if (UNLIKELY(ref_is_null(value_ref(sp[-1])))) goto null_pointer;
     sp--;
     NEXT(3);
+do_CONSTRUCT_OBJECT : {
+    NON_NULL(object, sp[-1]);
+    if (UNLIKELY(object_class(object)->has_finalizer)) {
+        SAVE();
+        if (ref_is_null(object_register_finalizer(thread, object))) goto throwing;
+    }
+    sp--;
+    NEXT(3);
+}
 do_INVOKE_DIRECT_IN_INTERFACE : {
     OPERAND_IS_CALLEE();
     NON_NULL(receiver, *arguments);

@@ -2,6 +2,7 @@
 #include "vm/interpreter/quicken.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/initialization.h"
+#include "vm/runtime/intrinsics.h"
 #include "vm/runtime/loading.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/resolution.h"
@@ -86,7 +87,6 @@ static Quickened link_field(JavaThread *thread, Method *method, unsigned bci, Ce
     return for_good(operation);
 }
 
-// Such as the constructor of Object, which every other ends up calling.
 static bool does_nothing(const Method *method) {
     return method->code_length == 1 && method->code[0] == OP_RETURN && method->argument_slots == 1 &&
            !(method->access & ACC_SYNCHRONIZED);
@@ -107,6 +107,7 @@ static Quickened link_invoke(JavaThread *thread, Method *method, unsigned bci, C
                                   with_pointer(instruction, DO_INVOKE_STATIC, call.method));
     case DISPATCH_DIRECT:
         if (call.receiver_bound) return with_pointer(instruction, DO_INVOKE_DIRECT_IN_INTERFACE, call.method);
+        if (call.method->intrinsic == INTRINSIC_OBJECT_CONSTRUCTOR) return for_good(DO_CONSTRUCT_OBJECT);
         return with_pointer(instruction, does_nothing(call.method) ? DO_INVOKE_EMPTY : DO_INVOKE_DIRECT, call.method);
     case DISPATCH_VTABLE:
         instruction[1].word = call.method->argument_slots;
@@ -122,7 +123,7 @@ static Quickened link_new(JavaThread *thread, Class *class, Cell *instruction) {
         throw_new(thread, "InstantiationError", "%s", class_java_name(class));
         return FAILED;
     }
-    Operation operation = class_registers_instances(class) ? DO_NEW_ANY : DO_NEW;
+    Operation operation = class_is_loader(class) ? DO_NEW_ANY : DO_NEW;
     return after_initializing(thread, class, with_pointer(instruction, operation, class));
 }
 

@@ -13,6 +13,7 @@
     X(LINK_TO_SPECIAL,   "java/lang/invoke/MethodHandle", "linkToSpecial", NULL) \
     X(LINK_TO_INTERFACE, "java/lang/invoke/MethodHandle", "linkToInterface", NULL) \
     X(EXECUTE_PRIVILEGED, "java/security/AccessController", "executePrivileged", NULL) \
+    X(OBJECT_CONSTRUCTOR, "java/lang/Object", "<init>", NULL) \
     X(GET_CLASS, "java/lang/Object", "getClass", NULL) \
     X(HASH_CODE, "java/lang/Object", "hashCode", NULL) \
     X(CLONE, "java/lang/Object", "clone", NULL) \

@@ -15,12 +15,17 @@ static Ref or_out_of_memory(JavaThread *thread, Ref object) {
     return object;
 }
 
-static NOINLINE Ref registered(JavaThread *thread, Ref object) {
+Ref object_register_finalizer(JavaThread *thread, Ref object) {
     HANDLE_SCOPE(thread);
     Handle handle = handle_new(thread, object);
-    if (gc_shapes[object_class_id(object)].kind == SHAPE_LOADER) leaks_note_new_loader(thread, handle);
-    if (!has_exception(thread) && object_class(deref(handle))->has_finalizer)
-        CALL(thread, known.Finalizer_register, handle_value(handle));
+    CALL(thread, known.Finalizer_register, ref_value(object));
+    return has_exception(thread) ? NULL_REF : deref(handle);
+}
+
+static NOINLINE Ref with_origin(JavaThread *thread, Ref loader) {
+    HANDLE_SCOPE(thread);
+    Handle handle = handle_new(thread, loader);
+    leaks_note_new_loader(thread, handle);
     return has_exception(thread) ? NULL_REF : deref(handle);
 }
 
@@ -30,7 +35,7 @@ static Ref allocate_instance(JavaThread *thread, const Class *class) {
 
 Ref object_new(JavaThread *thread, Class *class) {
     Ref object = allocate_instance(thread, class);
-    return UNLIKELY(class_registers_instances(class)) && !ref_is_null(object) ? registered(thread, object) : object;
+    return UNLIKELY(class_is_loader(class)) && !ref_is_null(object) ? with_origin(thread, object) : object;
 }
 
 static bool check_length(JavaThread *thread, int32_t length) {
@@ -90,7 +95,7 @@ Ref object_clone(JavaThread *thread, Handle object) {
                                      : allocate_instance(thread, class);
     if (ref_is_null(copy)) return NULL_REF;
     gc_copy_object(copy, deref(object));
-    return class->has_finalizer ? registered(thread, copy) : copy;
+    return class->has_finalizer ? object_register_finalizer(thread, copy) : copy;
 }
 
 // Marsaglia's xorshift, so that a hash says nothing of an address.

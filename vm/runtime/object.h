@@ -8,13 +8,13 @@
 #include "gc/allocation.h"
 #include "vm/runtime/handle.h"
 
-// Such objects can be made only by object_new(): one with a finalizer is registered, and a loader is told its origin.
-static inline bool class_registers_instances(const Class *class) {
-    return class->has_finalizer || gc_shapes[class->id].kind == SHAPE_LOADER;
-}
+// A loader can be made only by object_new(), which notes its origin.
+static inline bool class_is_loader(const Class *class) { return gc_shapes[class->id].kind == SHAPE_LOADER; }
 
 // Of an initialized, concrete class. No constructor runs.
 Ref object_new(JavaThread *thread, Class *class);
+// For the constructor of Object: only an object that gets that far is finalized (JLS 12.6.1). Returns the object.
+Ref object_register_finalizer(JavaThread *thread, Ref object);
 Ref array_new(JavaThread *thread, Class *array_class, int32_t length);
 Ref array_new_of(JavaThread *thread, Class *component, int32_t length);
 Ref primitive_array_new(JavaThread *thread, BasicType type, int32_t length);

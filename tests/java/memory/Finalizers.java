@@ -19,6 +19,20 @@ public class Finalizers {
         Object copy() throws CloneNotSupportedException { return clone(); }
     }
 
+    /** JLS 12.6.1: an object is finalizable only once the constructor of Object has run on it. */
+    static class Guarded {
+        Guarded(int attempt) { this(refuseOdd(attempt), 0); }
+        Guarded(int attempt, int unused) {}
+        static int refuseOdd(int attempt) { return 1 / (1 - attempt % 2); }
+    }
+
+    static class Intruder extends Guarded {
+        static final AtomicInteger count = new AtomicInteger();
+
+        Intruder(int attempt) { super(attempt); }
+        protected void finalize() { count.incrementAndGet(); }
+    }
+
     static Reference<?>[] abandonPhoenix() throws Exception {
         Object phoenix = new Isolated("Finalizers$Phoenix").make("Finalizers$Phoenix");
         return new Reference<?>[] {new WeakReference<>(phoenix), new PhantomReference<>(phoenix, null), new PhantomReference<>(phoenix.getClass().getClassLoader(), null)};
@@ -34,6 +48,14 @@ public class Finalizers {
 
         for (int i = 0; i < 10_000; i++) new Noisy().copy();
         System.out.println("originals and clones: " + Collect.until(() -> { System.runFinalization(); return finalized.get() == 20_001; }));
+
+        for (int i = 0; i < 4000; i++) {
+            try { new Intruder(i); } catch (ArithmeticException e) { continue; }
+        }
+        Collect.until(() -> Intruder.count.get() >= 2000);
+        System.gc();
+        System.runFinalization();
+        System.out.println("finalized of 4000, half of them never constructed: " + Intruder.count);
 
         Cleaner cleaner = Cleaner.create();
         AtomicInteger cleaned = new AtomicInteger();

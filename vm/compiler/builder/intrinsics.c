@@ -52,12 +52,32 @@ static void build_identity_hash(Builder *builder, Node *object) {
     continue_at(builder, &done, NULL);
 }
 
+static Node *load_class_of(Builder *builder, Node *object) {
+    Node *id = load_afresh(builder, object, CLASS_ID_OFFSET, TYPE_INT);
+    return load(builder, (Place){address_constant(builder, classes_by_id), id, .type = TYPE_LONG,
+                                 .shift = type_size_shift(TYPE_LONG), .alias = ALIAS_ANY});
+}
+
+static void build_object_constructor(Builder *builder, Method *method, Node *object) {
+    ReferenceType type = type_of(builder, object);
+    if (type.is_exact && !type.class->has_finalizer) {
+        finish_call(builder, method, NULL);
+        return;
+    }
+    Join done = {0}, has_finalizer = {0};
+    Node *flag = load_afresh(builder, load_class_of(builder, object), offsetof(Class, has_finalizer), TYPE_BYTE);
+    continue_if(builder, test_of(IS_EQUAL, flag, int_number(builder, 0)), USUALLY, &has_finalizer);
+    jump_with(builder, &done, builder->frame, builder->frame->stack_depth - 1, NULL);
+    if (continue_at(builder, &has_finalizer, NULL))
+        add_runtime_call(builder, runtime_register_finalizer, TYPE_VOID, 1, &object, 1);
+    jump(builder, &done);
+    continue_at(builder, &done, NULL);
+}
+
 // Many classes inherit Object.hashCode(), and a call of a native method costs far more than looking whether this does.
 void try_inherited_hash_code(Builder *builder, Method *method, Join *done) {
-    Node *object = *top_slots(builder, 1), *id = load_afresh(builder, object, CLASS_ID_OFFSET, TYPE_INT);
-    Place entry = {address_constant(builder, classes_by_id), id, .type = TYPE_LONG, .shift = type_size_shift(TYPE_LONG),
-                   .alias = ALIAS_ANY};
-    Node *vtable = load_afresh(builder, load(builder, entry), offsetof(Class, vtable), TYPE_LONG);
+    Node *object = *top_slots(builder, 1);
+    Node *vtable = load_afresh(builder, load_class_of(builder, object), offsetof(Class, vtable), TYPE_LONG);
     Node *selected = load_afresh(builder, vtable, method->table_index * sizeof(Method *), TYPE_LONG);
     Join overridden = {0};
     continue_if(builder, test_of(IS_EQUAL, selected, address_constant(builder, method)), 0.5F, &overridden);
@@ -115,7 +135,7 @@ static void build_clone(Builder *builder, Node *object) {
 static bool try_allocate_instance(Builder *builder, Method *method, Node *mirror) {
     Class *class = constant_class(builder, mirror);
     if (!class || class->kind != CLASS_INSTANCE || !class_is_initialized(class) || class == known.Class) return false;
-    if (class->access & (ACC_ABSTRACT | ACC_INTERFACE) || class_registers_instances(class)) return false;
+    if (class->access & (ACC_ABSTRACT | ACC_INTERFACE) || class_is_loader(class)) return false;
     finish_call(builder, method, allocate(builder, class, NULL));
     return true;
 }
@@ -193,6 +213,7 @@ bool try_intrinsic(Builder *builder, Method *method) {
     case INTRINSIC_UNSAFE_ALLOCATE_INSTANCE: return try_allocate_instance(builder, method, arguments[1]);
     case INTRINSIC_HASH_CODE:
     case INTRINSIC_IDENTITY_HASH_CODE: build_identity_hash(builder, arguments[0]); return true;
+    case INTRINSIC_OBJECT_CONSTRUCTOR: build_object_constructor(builder, method, arguments[0]); return true;
     case INTRINSIC_CLONE: build_clone(builder, arguments[0]); return true;
     case INTRINSIC_ARRAY_COPY: build_array_copy(builder, method, arguments); return true;
     case INTRINSIC_STRING_EQUALS: build_string_equals(builder, method, arguments[0], arguments[1]); return true;

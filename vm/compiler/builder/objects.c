@@ -52,7 +52,7 @@ static void build_multi_array(Builder *builder, Class *class) {
 static void build_instance(Builder *builder, Class *class) {
     if (class->access & (ACC_ABSTRACT | ACC_INTERFACE) || class == known.Class) trap(builder, TRAP_INTERPRET);
     guard_initialized(builder, class);
-    if (class_registers_instances(class))
+    if (class_is_loader(class))
         add_runtime_call(builder, runtime_new_instance, TYPE_REFERENCE, 0, (Node *[]){address_constant(builder, class)},
                          1);
     else

@@ -80,7 +80,7 @@ typedef enum {
 
     // Each is a SITE_POLL. An allocation that fails deoptimizes the frame, and the interpreter tries it again.
     STUB_POLL,          // Call it if the 32 bits of gc.mutator.poll are not zero.
-    STUB_NEW_INSTANCE,  // Class * -> the object. Registers no finalizer.
+    STUB_NEW_INSTANCE,  // Class * -> the object.
     STUB_NEW_ARRAY,     // The array's Class *, and a 32-bit length that may be negative -> the array.
     STUB_MONITOR_ENTER, // The object, not null. Its scope must resume after the locking.
 
