@@ -81,6 +81,15 @@ static Method *try_bind_by_hierarchy(Builder *builder, Node *receiver, Method *r
     return type == known.Object ? NULL : task_assume_only_target(builder->task, type, resolved);
 }
 
+// Where there is no profile, an interface with one implementation is as good as one. Any other receiver is an error.
+static Method *try_bind_to_only_class(Builder *builder, Node *receiver, Method *resolved, Class *named) {
+    if (!builder->task->may_speculate || !class_is_interface(named)) return NULL;
+    Class *only = task_assume_only_subtype(builder->task, named);
+    Method *target = only && keep_class(builder, only) ? select_for(only, resolved, named) : NULL;
+    if (target) guard(builder, type_test(IS_EXACTLY, receiver, only), TRAP_CAST);
+    return target;
+}
+
 typedef struct {
     Class *class;
     Method *target;
@@ -156,6 +165,8 @@ void invoke(Builder *builder, Method *method, Dispatch dispatch, Class *named, b
     // Searching the hierarchy is slow, and vain if the profile shows two targets.
     bool has_two_targets = prediction.count == 2 && prediction.receivers[0].target != prediction.receivers[1].target;
     if (!type.is_exact && !has_two_targets) target = try_bind_by_hierarchy(builder, receiver, method, named);
+    bool has_no_profile = !type.is_exact && !prediction.count && !prediction.is_megamorphic;
+    if (!target && has_no_profile) target = try_bind_to_only_class(builder, receiver, method, named);
     if (target)
         invoke_known(builder, target);
     else

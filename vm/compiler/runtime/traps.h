@@ -13,7 +13,6 @@
     X(UNRESOLVED,   "unresolved",        true)  /* A constant or a class that the interpreter must make. */ \
     X(CLASS_GUARD,  "class guard",       true)  /* Another receiver than the profile's. */ \
     X(LOOP_GUARD,   "loop guard",        true)  /* A check that was moved ahead of its loop. */ \
-    X(INTRINSIC,    "intrinsic",         true)  /* A case that an intrinsic leaves to the library. */ \
     X(HANDLER,      "unreached handler", true)  /* Recorded by unwinding, in every scope of the site. */ \
     X(NULL_CHECK,   "null check",        false) \
     X(RANGE_CHECK,  "range check",       false) \

@@ -105,9 +105,9 @@ void asm_set(Assembler *code, ConditionCode condition, Register to); // The low 
 void asm_push(Assembler *code, Operand from);
 void asm_pop(Assembler *code, Operand to);
 
-typedef enum { ADD = 0, OR = 1, ADC = 2, SBB = 3, AND = 4, SUB = 5, XOR = 6, CMP = 7 } Arithmetic;
-typedef enum { ROL = 0, ROR = 1, SHL = 4, SHR = 5, SAR = 7 } Shift;
-typedef enum { NOT = 2, NEG = 3, MUL_WIDE = 4, IMUL_WIDE = 5, DIV = 6, IDIV = 7 } Unary;
+typedef enum { ADD = 0, OR = 1, AND = 4, SUB = 5, XOR = 6, CMP = 7 } Arithmetic;
+typedef enum { ROL = 0, SHL = 4, SHR = 5, SAR = 7 } Shift;
+typedef enum { NOT = 2, NEG = 3, IMUL_WIDE = 5, IDIV = 7 } Unary;
 void asm_op(Assembler *code, Arithmetic operation, Width width, Operand to, Operand from);
 void asm_test(Assembler *code, Width width, Operand left, Operand register_or_immediate);
 void asm_shift(Assembler *code, Shift shift, Width width, Operand to, Operand rcx_or_immediate);
@@ -120,19 +120,19 @@ void asm_bswap(Assembler *code, Width width, Register which);
 // and atomic updates among them write the second operand. Width is that of the general registers involved.
 // clang-format off
 typedef enum {
-    IMUL = 0x0faf, BSF = 0x0fbc, BSR = 0x0fbd, POPCNT = 0xf3000fb8, TZCNT = 0xf3000fbc, LZCNT = 0xf3000fbd,
+    IMUL = 0x0faf, POPCNT = 0xf3000fb8, TZCNT = 0xf3000fbc, LZCNT = 0xf3000fbd,
     XCHG = 0x87, LOCK_CMPXCHG = 0xf0000fb1, LOCK_XADD = 0xf0000fc1,
     ADDSS = 0xf3000f58, SUBSS = 0xf3000f5c, MULSS = 0xf3000f59, DIVSS = 0xf3000f5e, SQRTSS = 0xf3000f51,
     ADDSD = 0xf2000f58, SUBSD = 0xf2000f5c, MULSD = 0xf2000f59, DIVSD = 0xf2000f5e, SQRTSD = 0xf2000f51,
     UCOMISS = 0x0f2e, UCOMISD = 0x66000f2e, ANDPS = 0x0f54, XORPS = 0x0f57, MOVAPS = 0x0f28,
     CVTSI2SS = 0xf3000f2a, CVTSI2SD = 0xf2000f2a, CVTTSS2SI = 0xf3000f2c, CVTTSD2SI = 0xf2000f2c,
-    CVTSS2SD = 0xf3000f5a, CVTSD2SS = 0xf2000f5a, MOVUPS_LOAD = 0x0f10, MOVUPS_STORE = 0x0f11,
+    CVTSS2SD = 0xf3000f5a, CVTSD2SS = 0xf2000f5a,
     ROUNDSD = 0x660f3a0b, // Followed by a byte of asm_data(): the rounding mode.
 } Instruction;
 typedef enum {
-    RET = 0xc3, LEAVE = 0xc9, INT3 = 0xcc, UD2 = 0x0f0b, CDQ = 0x99, CQO = 0x4899, PAUSE = 0xf390, MFENCE = 0x0faef0,
+    RET = 0xc3, INT3 = 0xcc, CDQ = 0x99, CQO = 0x4899,
 } PlainInstruction;
 // clang-format on
 void asm_emit(Assembler *code, Instruction instruction, Width width, Register first, Operand second);
 void asm_plain(Assembler *code, PlainInstruction instruction);
-void asm_store_load_fence(Assembler *code); // Cheaper than MFENCE. Changes the flags.
+void asm_store_load_fence(Assembler *code); // Cheaper than `mfence`. Changes the flags.
