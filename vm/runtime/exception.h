@@ -37,9 +37,11 @@ void throw_class_cast(JavaThread *thread, const Class *actual, const Class *want
 void throw_array_store(JavaThread *thread, const Class *actual);
 void throw_illegal_monitor_state(JavaThread *thread);
 void throw_stack_overflow(JavaThread *thread);
-// For C code that recurses as deep as its input asks. False with StackOverflowError pending.
+// For C code that recurses as deep as its input asks. False with StackOverflowError pending. It may use a part of the
+// reserve, or an ordinary class that is first needed at the limit would fail to initialize, and for good.
 static inline bool check_native_stack(JavaThread *thread) {
-    if (LIKELY((uintptr_t)__builtin_frame_address(0) >= thread->native_stack_limit)) return true;
+    uintptr_t limit = thread->native_stack_limit - (thread->native_stack_limit - thread->native_stack_bottom) / 3;
+    if (LIKELY((uintptr_t)__builtin_frame_address(0) >= limit)) return true;
     throw_stack_overflow(thread);
     return false;
 }
