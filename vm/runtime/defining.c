@@ -62,7 +62,7 @@ static bool is_boot_or_platform(const Cld *loader) {
 }
 
 static bool check_package(JavaThread *thread, const Class *class, const Cld *loader) {
-    if (strncmp(class->name->text, "java/", strlen("java/")) != 0 || is_boot_or_platform(loader)) return true;
+    if (!is_reserved_class_name(class->name->text) || is_boot_or_platform(loader)) return true;
     const char *name = class_java_name(class);
     throw_new(thread, "SecurityException", "Prohibited package name: %.*s", (int)(strrchr(name, '.') - name), name);
     return false;
