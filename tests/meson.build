@@ -18,6 +18,7 @@ if criterion.found()
   subdir('classloading')
   subdir('codecache')
   subdir('vm')
+  subdir('fuzz')
 endif
 
 # tests/commands/test_jni.py compiles these itself. This target tells clang-tidy and editors how.

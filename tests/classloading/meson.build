@@ -20,16 +20,3 @@ test(
   ),
   timeout: 300,
 )
-
-# Any compiler keeps the target in step with the code; only clang has the library that runs it.
-fuzz_target = static_library('fuzz-target', 'fuzz.c', dependencies: base, implicit_include_directories: false)
-if cc.get_id() == 'clang'
-  executable(
-    'class-file-fuzzer',
-    link_whole: fuzz_target,
-    link_args: '-fsanitize=fuzzer',
-    dependencies: classloading_test_base,
-    implicit_include_directories: false,
-    build_by_default: false,
-  )
-endif

@@ -32,14 +32,8 @@ vm_sources += files(
   'unloading_verifier.c',
 )
 
-vm_sources += files(
-  'flags.c',
-  'hotspot_options.c',
-  'jdk_home.c',
-  'option_defaults.c',
-  'options.c',
-  'properties.c',
-)
+option_sources = files('flags.c', 'hotspot_options.c', 'option_defaults.c', 'options.c', 'properties.c')
+vm_sources += option_sources + files('jdk_home.c')
 
 vm_sources += files(
   'call.c',
