@@ -8,6 +8,7 @@ vm_sources += files(
   'cleanup.c',
   'defining.c',
   'exception.c',
+  'frame_locks.c',
   'heap_fault.c',
   'hosts.c',
   'initialization.c',

@@ -5,6 +5,7 @@
 #include "vm/compiler/runtime/report.h"
 #include "vm/compiler/runtime/traps.h"
 #include "vm/runtime/exception.h"
+#include "vm/runtime/frame_locks.h"
 #include "vm/runtime/interpreter_host.h"
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/object.h"
@@ -31,9 +32,16 @@ static Value value_at(const Deoptimization *frame, Location location) {
     return NO_VALUE;
 }
 
-static Ref allocate(JavaThread *thread, const VirtualObject *object) {
+static Ref try_allocate(JavaThread *thread, const VirtualObject *object) {
     if (class_is_array(object->class)) return gc_allocate_array(&thread->gc, object->class->id, object->array_length);
     return gc_allocate(&thread->gc, object->class->id, object->class->instance_bytes);
+}
+
+// The program has made this object already, as far as it knows. So it may have the reserve that the collector lends
+// once a request has failed.
+static Ref allocate(JavaThread *thread, const VirtualObject *object) {
+    Ref made = try_allocate(thread, object);
+    return ref_is_null(made) ? try_allocate(thread, object) : made;
 }
 
 // This reaches safepoints, at which the compiled frame is still walked. False if the heap is full.
@@ -78,15 +86,17 @@ static const RebuiltFrame *rebuild_frames(Deoptimization *frame) {
     return rebuilt;
 }
 
-// Objects that the program already counts on cannot be made. Its handlers would need them, so the frames are dropped.
+// Objects that the program already counts on cannot be made. Its handlers would need them, so the frames are dropped,
+// and only their locks are seen to.
 static void abandon_frames(Deoptimization *frame) {
-    for (size_t i = 0; i < frame->state.scope_count; i++) {
-        const Scope *scope = &frame->state.scopes[i];
-        if (!(scope->method->access & ACC_SYNCHRONIZED)) continue;
-        if (!monitor_try_exit(frame->thread, value_ref(value_at(frame, scope->lock)))) break;
-    }
-    take_exception(frame->thread);
-    throw_out_of_memory(frame->thread, OUT_OF_HEAP);
+    JavaThread *thread = frame->thread;
+    size_t lock_count = 0;
+    for (size_t i = 0; i < frame->state.scope_count; i++)
+        lock_count += locks_taken_at(frame->state.scopes[i].method, frame->state.scopes[i].bci);
+    for (; lock_count && thread->locks_top > thread->locks_base; lock_count--)
+        if (!monitor_try_exit(thread, root_get(thread->locks_top[-1].object))) break;
+    take_exception(thread);
+    throw_out_of_memory(thread, OUT_OF_HEAP);
 }
 
 // NULL with an exception pending if the frames are abandoned.
