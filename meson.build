@@ -48,7 +48,7 @@ home_folder = 'lib/rapidan'
 libjvm = shared_library(
   'jvm',
   link_whole: [vm_library, codecache_library, classloading_library, gc_library, logging_library, support_library],
-  link_args: '-Wl,--version-script=' + vm_exports,
+  link_args: ['-Wl,--version-script=' + vm_exports, '-static-libgcc'],
   link_depends: vm_exports,
   dependencies: vm_dependencies,
   install: true,

@@ -1,6 +1,7 @@
 """Runs a workload on several VMs in turn, and gathers the figures that it and the VM's log report."""
 
 import re
+import resource
 import shlex
 import statistics
 import subprocess
@@ -45,6 +46,11 @@ def figures_in_log(log: str) -> dict[str, float]:
     return figures
 
 
+def cpu_ms_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return (usage.ru_utime + usage.ru_stime) * 1e3
+
+
 def run_once(vm: list[str], arguments: list[str], logs: bool) -> tuple[dict[str, float], str]:
     """Returns the figures, and the output that must not depend on the VM."""
     with tempfile.TemporaryDirectory(prefix="rapidan-bench-") as folder:
@@ -52,9 +58,9 @@ def run_once(vm: list[str], arguments: list[str], logs: bool) -> tuple[dict[str,
         logging = [f"-Xlog:safepoint,gc+stats:file={log}::filecount=0"] if logs else []
         limits = ["/usr/bin/time", "-f", "%M", "-o", str(usage), "timeout", "-k", "2", str(TIMEOUT_SECONDS)]
         command = [*vm, "-Xmx512m", *logging, *arguments]
-        start = time.perf_counter()
+        start, start_cpu_ms = time.perf_counter(), cpu_ms_of_children()
         done = subprocess.run([*limits, *command], cwd=folder, capture_output=True, text=True, check=False)
-        figures = {"wall_ms": (time.perf_counter() - start) * 1e3}
+        figures = {"wall_ms": (time.perf_counter() - start) * 1e3, "cpu_ms": cpu_ms_of_children() - start_cpu_ms}
         if done.returncode != 0 or not done.stdout:
             sys.exit(f"{done.stderr[-2000:]}\nexit {done.returncode} from {shlex.join(command)}")
         figures["rss_mb"] = int(usage.read_text()) / 1024

@@ -1,11 +1,11 @@
 #include "logging/file.h"
 
 #include "support/clock.h"
+#include "support/descriptors.h"
 #include "support/parse.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -147,16 +147,9 @@ bool log_file_open(LogFile *file, const char *name, const char *options, Text *e
 
 void log_file_write(LogFile *file, const Text *line) {
     if (file->descriptor < 0) return;
-    for (size_t done = 0; done < line->length;) {
-        ssize_t count = write(file->descriptor, line->chars + done, line->length - done);
-        if (count >= 0) {
-            done += (size_t)count;
-        } else if (errno == EAGAIN) {
-            poll(&(struct pollfd){.fd = file->descriptor, .events = POLLOUT}, 1, -1);
-        } else if (errno != EINTR) {
-            if (errno != EPIPE) report_failure(file, "write to"); // A reader such as `head` may leave when it likes.
-            return;
-        }
+    if (!descriptor_write_all(file->descriptor, line->chars, line->length)) {
+        if (errno != EPIPE) report_failure(file, "write to"); // A reader such as `head` may leave when it likes.
+        return;
     }
     file->written_bytes += line->length;
     if (file->file_count && file->limit_bytes && file->written_bytes >= file->limit_bytes) rotate(file);

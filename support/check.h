@@ -4,6 +4,7 @@
 #include "support/base.h"
 
 _Noreturn void fatal_at(const char *file, int line, const char *format, ...) PRINTF_LIKE(3);
+const char *fatal_message(void); // What the calling thread is dying of, or NULL.
 
 #define FATAL(...) fatal_at(__FILE__, __LINE__, __VA_ARGS__)
 #define CHECK(condition, ...) (LIKELY(condition) ? (void)0 : FATAL(__VA_ARGS__))

@@ -2,6 +2,8 @@ support_sources = files(
   'arena.c',
   'check.c',
   'clock.c',
+  'descriptors.c',
+  'faults.c',
   'jitter.c',
   'lock.c',
   'machine.c',

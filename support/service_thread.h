@@ -7,5 +7,5 @@
 
 #define SERVICE_STACK_BYTES MB
 
-// Returns 0, or the errno with which the system refused. Linux keeps 15 bytes of the name.
+// Returns 0, or the errno with which the system refused. The name is a literal of at most 15 bytes.
 MUST_USE int service_thread_start(const char *name, size_t stack_bytes, void *(*run)(void *argument), void *argument);

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 TOP = Path(__file__).resolve().parents[2]
+NATIVE_SOURCES = TOP / "tests/commands/jni"
 sys.path.append(str(TOP / "tests/java"))
 import oracle  # noqa: E402
 
@@ -44,6 +45,26 @@ def compiled():
     programs = [oracle.Program(source) for source in sources]
     oracle.compile_missing(programs)
     return [program.folder for program in programs]
+
+
+@pytest.fixture(scope="session")
+def made(tmp_path_factory, jdk):
+    """Compiles a file of jni/. Gives the class path of a Java program, or the library or program of a C file."""
+    folder = tmp_path_factory.mktemp("jni")
+
+    def made(name):
+        if name.endswith(".java"):
+            program = oracle.Program(NATIVE_SOURCES / name)
+            oracle.compile_missing([program])
+            return program.folder
+        output = folder / Path(name).stem
+        kind = ["-ldl"] if name.endswith("embedder.c") else ["-shared", "-fPIC"]
+        includes = [f"-I{jdk}/include", f"-I{jdk}/include/linux"]
+        if not output.exists():
+            subprocess.run(["cc", "-g", *includes, NATIVE_SOURCES / name, "-o", output, "-pthread", *kind], check=True)
+        return output
+
+    return made
 
 
 @pytest.fixture
@@ -97,3 +118,9 @@ def like_java(run, rapidan, jdk):
 def with_api(build):
     """The class path for a fixture that calls the VM's Java API."""
     return {"CLASSPATH": f"classes:{build}/api/rapidan.jar"}
+
+
+@pytest.fixture
+def without_sanitizer(build):
+    if b"__asan_init" in (build / "rapidan").read_bytes():
+        pytest.skip("AddressSanitizer reserves terabytes of address space, and has its own malloc() and handlers")

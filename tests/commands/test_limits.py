@@ -11,12 +11,6 @@ def limited(run, build, here):
     return limited
 
 
-@pytest.fixture
-def without_sanitizer(build):
-    if b"__asan_init" in (build / "rapidan").read_bytes():
-        pytest.skip("AddressSanitizer reserves terabytes of address space")
-
-
 def test_running_out_of_file_descriptors(limited):
     printed = limited("-n 40", "-cp", "classes", "Greedy", "files").stdout
     assert printed == "java.io.FileNotFoundException: /dev/null (Too many open files)\ngoes on\n"

@@ -1,6 +1,7 @@
 // The invocation API: creating the one VM of a process, and letting native threads in and out.
 #include "logging/config.h"
-#include "vm/jdk/crash.h"
+#include "support/faults.h"
+#include "vm/jdk/crash/handler.h"
 #include "vm/jdk/jni_table.h"
 #include "vm/jdk/signals.h"
 #include "vm/runtime/boot.h"
@@ -34,12 +35,12 @@ bool jni_version_is_supported(jint version) {
 
 void host_thread_attaching(JavaThread *thread) {
     thread->jni_functions = &jni_table;
-    crash_stack_install();
+    faults_prepare_thread();
 }
 
 void host_thread_detaching(JavaThread *thread) {
     local_frame_close(&(LocalFrame){0});
-    crash_stack_remove();
+    faults_release_thread();
 }
 
 static jint get_env(JavaVM *vm, void **env, jint version) {

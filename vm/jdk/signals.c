@@ -92,7 +92,10 @@ void host_start_signal_thread(JavaThread *thread) {
 
 EXPORT jint JVM_FindSignal(const char *name) {
     if (after_prefix(name, "SIG")) name = after_prefix(name, "SIG");
-    if (strcmp(name, "IO") == 0) return SIGIO; // The C library calls it POLL.
+    // The C library knows each of these by another name.
+    if (strcmp(name, "IO") == 0) return SIGIO;
+    if (strcmp(name, "CLD") == 0) return SIGCHLD;
+    if (strcmp(name, "IOT") == 0) return SIGABRT;
     for (int number = 1; number < NSIG; number++)
         if (sigabbrev_np(number) && strcmp(sigabbrev_np(number), name) == 0) return number;
     return -1;

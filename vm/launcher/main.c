@@ -1,5 +1,6 @@
 // `rapidan`: hands the command line to the JDK's own launcher library, libjli, and has it load the libjvm.so that lies
 // beside this program in place of HotSpot's.
+#include "support/descriptors.h"
 #include "support/parse.h"
 #include "support/text.h"
 #include "support/vector.h"
@@ -163,6 +164,7 @@ static bool spell_out_run(const char *folder, int run_position, int *count, char
 }
 
 int main(int count, char **arguments) {
+    descriptors_hold_standard_places();
     OwnOptions own = read_own_options(count, arguments);
     if (own.help_stream || (count < 2 && !getenv("JDK_JAVA_OPTIONS"))) {
         help_print(own.help_stream ? own.help_stream : stderr);

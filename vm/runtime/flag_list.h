@@ -49,7 +49,7 @@
     X(ShowCodeDetailsInExceptionMessages, show_null_pointer_details, true, 0, 1, "say what was null") \
     X(MaxJavaStackTraceDepth, max_trace_depth, 1024, 0, INT_MAX, "frames kept in a stack trace; 0: all") \
     X(ReduceSignalUsage, reduce_signals, false, 0, 1, "leave HUP, INT, TERM and QUIT alone (-Xrs)") \
-    X(ErrorFile, error_file, NULL, 0, 0, "write a crash report here too; %p is the process id") \
+    X(ErrorFile, error_file, NULL, 0, 0, "save a crash report here, not as hs_err_pid%p.log") \
     X(TraceSafepointCleanupTime, trace_safepoint_cleanup, false, 0, 1, "the same as -Xlog:safepointcleanup") \
     X(PrintGC, print_gc, false, 0, 1, "the old name of -Xlog:gc") \
     X(PrintGCDetails, print_gc_details, false, 0, 1, "the old name of -Xlog:gc*") \

@@ -1,16 +1,78 @@
-/** Brings the VM down from native code. The arguments are the path of crashing.c's library, and a way. */
+import java.lang.reflect.Field;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import sun.misc.Unsafe;
+
+/** Brings the VM down. The arguments are the path of crashing.c's library, and a way. */
 public class Crashing {
     static native void writeThroughNull();
-    static native int overflowStack(int depth);
+    static native void callNull();
+    static native int overflowStack(int depth, boolean callsTheVm);
     static native void giveUp();
+    static native void exhaustLocalReferences();
+    static native void spoilMain();
+    static native void spoilMalloc();
+    static native void protect(long address);
 
-    public static void main(String[] arguments) {
+    static final Unsafe UNSAFE = findUnsafe();
+    static long[] victim;
+
+    static Unsafe findUnsafe() {
+        try {
+            Field field = Unsafe.class.getDeclaredField("theUnsafe");
+            field.setAccessible(true);
+            return (Unsafe) field.get(null);
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    static long addressOf(Object object) {
+        return Integer.toUnsignedLong(UNSAFE.getInt(new Object[] {object}, (long) Unsafe.ARRAY_OBJECT_BASE_OFFSET)) * 8;
+    }
+
+    static long hotRead(int depth, long address) { return depth == 0 ? UNSAFE.getLong(address) : hotRead(depth - 1, address) + 1; }
+    static void hotCopy(int depth, long[] from, long[] to) { if (depth == 0) System.arraycopy(from, 0, to, 0, to.length); else hotCopy(depth - 1, from, to); }
+
+    static void spoilThenCrash() {
+        spoilMain();
+        writeThroughNull();
+    }
+
+    public static void main(String[] arguments) throws Exception {
         System.load(arguments[0]);
         System.gc();
         switch (arguments[1]) {
             case "null" -> writeThroughNull();
-            case "stack" -> overflowStack(0);
-            default -> giveUp();
+            case "call" -> callNull();
+            case "stack" -> overflowStack(0, false);
+            case "stack in the vm" -> overflowStack(0, true);
+            case "fatal" -> giveUp();
+            case "check" -> exhaustLocalReferences();
+            case "malloc" -> spoilMalloc();
+            case "report" -> spoilThenCrash();
+            case "compiled" -> {
+                long good = UNSAFE.allocateMemory(8);
+                for (int i = 0; ; i++) hotRead(5, i < 5000 ? good : 16);
+            }
+            case "called by compiled" -> {
+                long[] large = new long[1 << 20], part = new long[1000], from = part;
+                for (int i = 0; ; i++) {
+                    if (i == 5000) protect(addressOf(from = large) + 4096);
+                    hotCopy(5, from, part);
+                }
+            }
+            case "collector" -> {
+                protect(addressOf(victim = new long[1 << 20]));
+                System.gc();
+            }
+            case "while exiting" -> {
+                new Thread(Crashing::writeThroughNull).start();
+                while (!Files.exists(Path.of("crash.log"))) Thread.onSpinWait();
+                System.exit(0);
+            }
+            default -> throw new IllegalArgumentException(Arrays.toString(arguments));
         }
     }
 }

@@ -1,0 +1,12 @@
+// File descriptors, used as their manual pages require.
+#pragma once
+
+#include "support/base.h"
+
+// Goes on after a short write or a signal, and waits if the descriptor does not block. False, with errno set, if the
+// rest cannot be written. Safe in a signal handler.
+bool descriptor_write_all(int descriptor, const char *bytes, size_t length);
+
+// If the process was started without stdin, stdout or stderr, the next file to be opened would take its place. This
+// puts something there that fails as a closed descriptor does.
+void descriptors_hold_standard_places(void);

@@ -1,0 +1,81 @@
+"""However the VM is brought down, it leaves a whole report, and dies of the signal."""
+
+import re
+import resource
+from signal import SIGABRT, SIGSEGV
+
+import pytest
+
+HOT = ["-Xbatch", "-XX:CompileOnly=Crashing::hot*"]
+CUT_SHORT = "the rest of this section cannot be read"
+# For each way: its signal, flags, and what the report must have, in this order.
+WAYS = {
+    "null": (SIGSEGV, [], ["Java_Crashing_writeThroughNull", r"Crashing\.main\(", "0x10 is in no region"]),
+    "call": (SIGSEGV, [], ["in no library", "Java_Crashing_callNull", "call_method", r"Crashing\.main\("]),
+    "stack": (SIGSEGV, [], ["Java_Crashing_overflowStack", r"Crashing\.overflowStack\(IZ\)I \(native\)"]),
+    "stack in the vm": (SIGSEGV, [], [r"jni_arrays\.c:\d+", "Java_Crashing_overflowStack", r"Crashing\.main\("]),
+    "fatal": (SIGABRT, [], ["no way on", "Java_Crashing_giveUp", r"Crashing\.main\("]),
+    "check": (SIGABRT, [], [r"internal error at \S+:\d+: ", "exhaustLocalReferences", r"Crashing\.main\("]),
+    "malloc": (SIGABRT, [], ["malloc", "Java_Crashing_spoilMalloc", r"Crashing\.main\("]),
+    "report": (SIGSEGV, [], [r"Crashing\.writeThroughNull\(\)V \(native\)", CUT_SHORT]),
+    "compiled": (
+        SIGSEGV,
+        HOT,
+        [r"Crashing\.hotRead \(compilation", r"hotRead\(IJ\)J \(compiled", r"hotRead\(IJ\)J \(bci", r"Crashing\.main"],
+    ),
+    "called by compiled": (
+        SIGSEGV,
+        HOT,
+        ["Java stack:", r"hotCopy\S+ \(bci", r"Crashing\.main", r"is in region \d+, which starts a large object"],
+    ),
+    "collector": (
+        SIGSEGV,
+        ["-XX:ConcGCThreads=4"],
+        [r"\(GC (Driver|Worker)\)", r"marking\.c:\d+", "runs no Java", "Concurrent mark", "which starts a large object"],
+    ),
+}
+SECTIONS = ["Native stack:", "Java stack:", "Collector:", "Barriers:", "Recent events", "gc: Pause Final Mark", "JDK: "]
+
+
+@pytest.fixture
+def crash(rapidan, made, without_sanitizer):
+    resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
+
+    def crash(way, *flags):
+        program = ["-cp", made("Crashing.java"), "Crashing", made("crashing.c"), way]
+        return rapidan(*flags, *program, code=-WAYS.get(way, WAYS["null"])[0]).stderr
+
+    return crash
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_crash_leaves_a_report(crash, here, way):
+    ending, flags, patterns = WAYS[way]
+    printed = crash(way, "-Xmx99m", *flags)
+    [saved] = here.glob("hs_err_pid[0-9]*.log")
+    report = saved.read_text()
+    assert printed.endswith(report)
+    assert re.search(".*".join([ending.name, *patterns]), report, re.S), report
+    assert re.search(".*".join([*SECTIONS, "Option: -Xmx99m", "Seed: ", saved.name]), report, re.S), report
+    assert (CUT_SHORT in report) == (way == "report")
+
+
+def test_the_report_has_the_seed_that_the_vm_chose(crash, here):
+    printed = crash("null", "-XX:+StressClassUnloading", "-XX:ErrorFile=crash-%p-%t.log")
+    [saved] = here.glob("crash-[0-9]*-2*.log")
+    assert "Seed: " + re.search(r"-XX:StressSeed=\d+\n", printed)[0] in saved.read_text()
+
+
+def test_a_report_that_has_no_place_is_saved_among_the_temporary_files(crash, here):
+    saved = here / re.search(r"saved as (/tmp/hs_err_pid\d+\.log)", crash("null", "-XX:ErrorFile=no/crash.log"))[1]
+    assert "Java_Crashing_writeThroughNull" in saved.read_text()
+    saved.unlink()
+
+
+def test_another_thread_cannot_exit_during_the_report(crash):
+    assert "is saved as crash.log" in crash("while exiting", "-XX:ErrorFile=crash.log")
+
+
+def test_a_program_that_embeds_the_vm_still_handles_its_own_faults(run, build, made, without_sanitizer):
+    done = run(made("faulting_embedder.c"), build / "libjvm.so")
+    assert (done.stdout, done.stderr) == ("recovered\n", "")
