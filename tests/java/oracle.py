@@ -1,6 +1,7 @@
 """Runs Java programs on HotSpot and on rapidan, and compares their stdout and exit codes."""
 
 import argparse
+import contextlib
 import difflib
 import functools
 import hashlib
@@ -21,7 +22,7 @@ from pathlib import Path
 LIBRARY = Path(__file__).resolve().parent / "lib"
 API = LIBRARY.parents[2] / "api"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rapidan" / "tests-v1"
-TIMEOUT_SECONDS = 60
+TIMEOUT_SECONDS, CRASH_REPORT_SECONDS = 60, 10
 MODES: dict[str, list[str]] = {
     "default": [],
     "int": ["-Xint"],
@@ -79,25 +80,32 @@ def execute(command: list[str], timeout: float) -> Outcome:
             stdout, stderr = child.communicate(timeout=timeout)
             return Outcome(child.returncode, stdout, stderr)
         except subprocess.TimeoutExpired:
+            os.killpg(child.pid, signal.SIGABRT)  # Its crash report shows where it hung.
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                return Outcome(None, *child.communicate(timeout=CRASH_REPORT_SECONDS))
             os.killpg(child.pid, signal.SIGKILL)
             return Outcome(None, *child.communicate())
+
+
+def fingerprint(texts: list[str]) -> str:
+    return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
 
 
 class Program:
     """A source file with a main class of the same name. Comments such as `// flags: -Xmx32m` say how to run it."""
 
-    def __init__(self, source: Path) -> None:
+    def __init__(self, source: Path, arguments: list[str] | None = None, checks_itself: bool = False) -> None:
         self.source = source.resolve()
         self.name = f"{self.source.parent.name}/{source.stem}"
         self.text = source.read_text(encoding="utf-8")
         self.libraries = [LIBRARY, self.source.parent / "lib"]
         # Stepping needs rapidan, so java cannot be the oracle: such a program checks itself.
-        self.steps = "import rapidan.Collector" in self.text
+        self.checks_itself = checks_itself or "import rapidan.Collector" in self.text
+        self.arguments = arguments or self.stated("args")
         if "import rapidan." in self.text:
             self.libraries.append(API)
         helpers = [path.read_text() for library in self.libraries for path in sorted(library.rglob("*.java"))]
-        identity = "\0".join([(jdk() / "release").read_text(), self.text, *helpers])
-        self.folder = CACHE / f"{source.stem}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
+        self.folder = CACHE / f"{source.stem}-{fingerprint([(jdk() / 'release').read_text(), self.text, *helpers])}"
 
     def stated(self, key: str) -> list[str]:
         return [word for line in re.findall(rf"^// {key}: (.*)$", self.text, re.M) for word in shlex.split(line)]
@@ -113,12 +121,12 @@ class Program:
         return ":".join([str(classes), *self.stated("jars")])
 
     def command(self, vm: list[str]) -> list[str]:
-        return [*vm, *self.stated("flags"), "-cp", self.class_path(self.folder), self.source.stem, *self.stated("args")]
+        return [*vm, *self.stated("flags"), "-cp", self.class_path(self.folder), self.source.stem, *self.arguments]
 
     @functools.cached_property
     def expected(self) -> Outcome:
         """What HotSpot does. Only a run that ends as the program says it should is kept."""
-        stored = self.folder / "expected.json"
+        stored = self.folder / f"expected-{fingerprint(self.arguments)}.json"
         if stored.exists():
             return Outcome(**json.loads(stored.read_text()))
         # HotSpot's compiled code would otherwise drop the message and trace of an exception that it throws often.
@@ -171,7 +179,7 @@ def differences(program: Program, vm: list[str], timeout: float) -> list[str]:
     """Lines that explain how the VM departs from HotSpot; none if it does not."""
     if not program.folder.exists():
         return ["it does not compile"]
-    if program.steps:
+    if program.checks_itself:
         return own_complaints(program, vm, timeout)
     expected = program.expected
     if not program.is_sound(expected):
@@ -206,29 +214,39 @@ def show_references(programs: list[Program]) -> int:
     return 0 if all(program.folder.exists() and program.is_sound(program.expected) for program in programs) else 1
 
 
+def rapidan_in(build: Path) -> Path:
+    rapidan = build.resolve() / "rapidan"
+    if not rapidan.exists():
+        sys.exit(f"There is no {rapidan}; build it, or name its folder with --build.")
+    return rapidan
+
+
+def report(program: Program, label: str, vm: list[str], timeout: float) -> bool:
+    """Runs the program, prints a line for it and whatever went wrong, and says whether it passed."""
+    start = time.monotonic()
+    problems = differences(program, vm, timeout)
+    headline = f"{'FAIL' if problems else 'ok  '} {program.name:36} {label:8}{time.monotonic() - start:6.1f} s"
+    print("\n     ".join([headline, *problems]) + "\n", end="", flush=True)
+    return not problems
+
+
+def summarize(verdicts: list[bool]) -> int:
+    print(f"{verdicts.count(True)} passed, {verdicts.count(False)} failed")
+    return 0 if verdicts and all(verdicts) else 1
+
+
 def compare_all(programs: list[Program], options: argparse.Namespace) -> int:
     """Runs each program in each mode, prints a line for each run and the totals, and returns the exit code."""
-    modes, rapidan = options.mode.split(","), options.build.resolve() / "rapidan"
+    modes = options.mode.split(",")
     if unknown := [mode for mode in modes if mode not in MODES]:
         sys.exit(f"There is no mode '{unknown[0]}'; choose from {', '.join(MODES)}.")
-    if not options.reference and not rapidan.exists():
-        sys.exit(f"There is no {rapidan}; build it, or name its folder with --build.")
     compile_missing(programs)
     if options.reference:
         return show_references(programs)
+    rapidan, flags = str(rapidan_in(options.build)), shlex.split(options.flags)
 
     def check(program: Program) -> list[bool]:
-        verdicts = []
-        for mode in modes:
-            start = time.monotonic()
-            vm = [str(rapidan), *MODES[mode], *shlex.split(options.flags)]
-            problems = differences(program, vm, options.timeout)
-            headline = f"{'FAIL' if problems else 'ok  '} {program.name:36} {mode:8}{time.monotonic() - start:5.1f} s"
-            print("\n     ".join([headline, *problems]) + "\n", end="", flush=True)
-            verdicts.append(not problems)
-        return verdicts
+        return [report(program, mode, [rapidan, *MODES[mode], *flags], options.timeout) for mode in modes]
 
     with ThreadPoolExecutor(options.jobs) as pool:
-        results = [verdict for verdicts in pool.map(check, programs) for verdict in verdicts]
-    print(f"{results.count(True)} passed, {results.count(False)} failed")
-    return 0 if results and all(results) else 1
+        return summarize([verdict for verdicts in pool.map(check, programs) for verdict in verdicts])
