@@ -115,7 +115,8 @@ static bool allows_member(const Class *from, const Class *named, const Class *ho
     if (access & ACC_PUBLIC || from == holder || from->is_accessor) return true;
     if (access & ACC_PRIVATE) return are_nestmates;
     if (from->package == holder->package) return true;
-    if (!(access & ACC_PROTECTED) || !class_is_subtype(from, holder)) return false;
+    // An interface is a subtype of Object, but no subclass.
+    if (!(access & ACC_PROTECTED) || class_is_interface(from) || !class_is_subtype(from, holder)) return false;
     return access & ACC_STATIC || class_is_subtype(from, named) || class_is_subtype(named, from);
 }
 

@@ -26,6 +26,19 @@ typedef enum {
     CONSTANT_PACKAGE,
 } ConstantTag;
 
+// What a MethodHandle constant does (JVMS 5.4.3.5).
+typedef enum {
+    KIND_GET_FIELD = 1,
+    KIND_GET_STATIC,
+    KIND_PUT_FIELD,
+    KIND_PUT_STATIC,
+    KIND_INVOKE_VIRTUAL,
+    KIND_INVOKE_STATIC,
+    KIND_INVOKE_SPECIAL,
+    KIND_NEW_INVOKE_SPECIAL,
+    KIND_INVOKE_INTERFACE,
+} ReferenceKind;
+
 typedef union {
     uint64_t bits; // Numbers. An int or a float is the low half.
     struct {

@@ -71,6 +71,7 @@ static Class *meaning(Cld *loader, const Symbol *name) {
 }
 
 static bool add_constraint(Symbol *name, Cld *one, Cld *other) {
+    LOCKED_SCOPE(&naming_lock);
     LOCKED_SCOPE(&dictionary_lock);
     Class *ones = meaning(one, name), *others = meaning(other, name);
     if (ones && others && ones != others) return false;

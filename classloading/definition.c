@@ -61,22 +61,24 @@ bool class_derive(Class *class, Class *super, Class **interfaces, LoadError *err
     class->is_accessor = is_accessor(class);
     class->is_trusted |= class->is_accessor;
     if (!class_check_supertypes(class, error) || !class_build_method_tables(class, error)) return false;
+    class_find_reassigned_finals(class);
     class->has_finalizer = has_finalizer(class);
     class->is_cloneable = is_cloneable(class);
     if (super) class->depth = class_is_interface(class) ? DISPLAY_SIZE : MIN(super->depth + 1, DISPLAY_SIZE);
     return class_register(class, class_lay_out(class), error);
 }
 
-// Once a compiler may have seen the class, it cannot be freed. So a class that loses a race for its name at the last
-// step stays in the CLD, where nobody finds it.
+// Once a compiler may have seen the class it cannot be freed, so whoever loses a race for a name loses it at the start.
 bool class_publish(Class *class, LoadError *error) {
+    LOCKED_SCOPE(&naming_lock);
     if (!class->is_hidden && !dictionary_check_definition(class, error)) return false;
     cld_add_class(class->cld, class);
     word_add_acq_rel(&class_counters.classes_loaded, 1);
     hierarchy_add(class);
     classloading_host_class_added(class);
     metadata_request_cycle_if_due();
-    return class->is_hidden || dictionary_add_defined(class, error);
+    if (!class->is_hidden) dictionary_add_defined(class);
+    return true;
 }
 
 void class_release(Class *class) {
@@ -91,7 +93,6 @@ void class_release(Class *class) {
 }
 
 void class_discard(Class *class) {
-    if (!class->unpublished.used_bytes) return; // See class_publish().
     if (class->mirror) gc_store(class->mirror, NULL_REF);
     class_release(class);
     metadata_free(&class->unpublished);

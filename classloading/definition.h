@@ -30,7 +30,7 @@ void class_place_statics(Class *class, uint32_t plain_mirror_bytes);
 // Makes the class one of its CLD's, puts it into the hierarchy and, unless it is hidden, into the dictionary. Fails on
 // a duplicate name or a broken loader constraint. classloading_host_class_added() runs before anyone can find it.
 MUST_USE bool class_publish(Class *class, LoadError *error);
-void class_discard(Class *class); // Drops its mirror too, unless the class has to stay in its CLD.
+void class_discard(Class *class); // Drops its mirror too.
 
 // Makes a class of arrays, ready for its mirror. The first primitives and arrays need Object, Cloneable and
 // Serializable, and Object[] comes before any other array of references.
@@ -52,5 +52,8 @@ void class_release(Class *class); // Gives back its id and its symbols.
 MUST_USE bool class_register(Class *class, Shape shape, LoadError *error);
 bool class_is_array_interface(const Class *class); // Cloneable or Serializable.
 MUST_USE bool class_check_supertypes(const Class *class, LoadError *error);
+// In older class files any method may write its class's final fields.
+enum { FIRST_VERSION_WITH_STRICT_FINALS = 53 };
+void class_find_reassigned_finals(Class *class);
 Shape class_lay_out(Class *class);
 MUST_USE bool class_build_method_tables(Class *class, LoadError *error);

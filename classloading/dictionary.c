@@ -3,6 +3,7 @@
 #include "classloading/access.h"
 #include "classloading/cld.h"
 
+Lock naming_lock = LOCK_INITIALIZER(RANK_NAMING);
 Lock dictionary_lock = LOCK_INITIALIZER(RANK_DICTIONARY);
 
 static bool has_name(const void *entry, const void *name) { return ((const Class *)entry)->name == name; }
@@ -22,6 +23,7 @@ static void add_locked(Cld *loader, Class *class) {
 }
 
 Class *dictionary_add_initiated(Cld *loader, Class *class, LoadError *error) {
+    LOCKED_SCOPE(&naming_lock);
     LOCKED_SCOPE(&dictionary_lock);
     Class *earlier = dictionary_find_locked(loader, class->name);
     if (earlier) return earlier;
@@ -31,7 +33,8 @@ Class *dictionary_add_initiated(Cld *loader, Class *class, LoadError *error) {
     return class;
 }
 
-static bool check_definition_locked(const Class *class, LoadError *error) {
+bool dictionary_check_definition(const Class *class, LoadError *error) {
+    LOCKED_SCOPE(&dictionary_lock);
     const Class *earlier = dictionary_find_locked(class->cld, class->name);
     if (!earlier) return constraints_check_locked(class->cld, class, error);
     SCOPED_TEXT(origin);
@@ -40,14 +43,7 @@ static bool check_definition_locked(const Class *class, LoadError *error) {
                      class->cld->name->text, class_kind_name(class), class_java_name(class), origin.chars);
 }
 
-bool dictionary_check_definition(const Class *class, LoadError *error) {
+void dictionary_add_defined(Class *class) {
     LOCKED_SCOPE(&dictionary_lock);
-    return check_definition_locked(class, error);
-}
-
-bool dictionary_add_defined(Class *class, LoadError *error) {
-    LOCKED_SCOPE(&dictionary_lock);
-    if (!check_definition_locked(class, error)) return false;
     add_locked(class->cld, class);
-    return true;
 }

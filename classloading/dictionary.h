@@ -19,10 +19,13 @@ Symbol *constraints_add_for_descriptor(const Symbol *descriptor, Cld *one, Cld *
 
 // For classloading/ itself.
 EXTERN Lock dictionary_lock; // Guards the dictionaries, constraints, modules and packages of all loaders.
+// Held to add a dictionary entry or a constraint. So a name that class_publish() has found free stays free while it
+// tells the hierarchy and the VM, which it cannot do under the dictionary lock.
+EXTERN Lock naming_lock;
 Class *dictionary_find_locked(Cld *loader, const Symbol *name);
-// Whether the class's loader may give it its name; the second then does so.
+// Whether the class's loader may give it its name; the second then does so. Both need the naming lock.
 MUST_USE bool dictionary_check_definition(const Class *class, LoadError *error);
-MUST_USE bool dictionary_add_defined(Class *class, LoadError *error);
+void dictionary_add_defined(Class *class);
 // Only the boot and platform loaders may define a class of such a name.
 static inline bool is_reserved_class_name(const char *name) { return !strncmp(name, "java/", strlen("java/")); }
 MUST_USE bool constraints_check_locked(const Cld *loader, const Class *class, LoadError *error);

@@ -12,12 +12,20 @@ Method *class_declared_method(const Class *class, const Symbol *name, const Symb
     return NULL;
 }
 
+// An interface's itable has its superinterfaces in the order of the search, each once however many ways lead to it.
+static Field *find_interface_field(const Class *interface, const Symbol *name, const Symbol *descriptor) {
+    Field *field = class_declared_field(interface, name, descriptor);
+    for (uint32_t i = 0; i < interface->itable_length && !field; i++)
+        field = class_declared_field(interface->itable[i].interface, name, descriptor);
+    return field;
+}
+
 Field *class_find_field(const Class *class, const Symbol *name, const Symbol *descriptor) {
     for (; class; class = class->super) {
         Field *field = class_declared_field(class, name, descriptor);
         if (field && !(field->traits & TRAIT_INJECTED)) return field;
         for (unsigned i = 0; i < class->interface_count; i++)
-            if ((field = class_find_field(class->interfaces[i], name, descriptor))) return field;
+            if ((field = find_interface_field(class->interfaces[i], name, descriptor))) return field;
     }
     return NULL;
 }

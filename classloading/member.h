@@ -44,6 +44,7 @@ enum {
     TRAIT_REFERENT = 0x80, // Reference.referent, whose loads are weak.
     TRAIT_CONSTRUCTOR = 0x100,
     TRAIT_POLYMORPHIC = 0x200, // Signature polymorphic.
+    TRAIT_REASSIGNED = 0x400,  // A final field that some method writes which is no initializer.
 };
 
 // An attribute table as the class file has it, already checked. Rarely used attributes are read from it on demand.

@@ -12,6 +12,7 @@ classloading_sources = files(
   'descriptor.c',
   'dictionary.c',
   'error.c',
+  'final_fields.c',
   'hierarchy.c',
   'layout.c',
   'lookup.c',

@@ -1,7 +1,8 @@
 // Attribute tables (JVMS 4.7). Most attributes are only checked here, and read in place when they are needed.
 #include "classloading/parser.h"
+#include "support/table.h"
 
-enum { ATTRIBUTE_HEADER_BYTES = 6 };
+enum { ATTRIBUTE_HEADER_BYTES = 6, INNER_CLASS_BYTES = 8 };
 
 static bool check_index(Parser *parser, unsigned index, ConstantTag tag) {
     return parser_has(parser, index, tag) ||
@@ -68,8 +69,8 @@ static bool parse_method_parameters(Parser *parser) {
 
 static bool parse_inner_class(Parser *parser) {
     const uint8_t *entry = parser->at;
-    if (!parser_need(parser, 8) || !parse_class(parser) || !parse_optional_index(parser, CONSTANT_CLASS) ||
-        !parse_optional_index(parser, CONSTANT_UTF8))
+    if (!parser_need(parser, INNER_CLASS_BYTES) || !parse_class(parser) ||
+        !parse_optional_index(parser, CONSTANT_CLASS) || !parse_optional_index(parser, CONSTANT_UTF8))
         return false;
     unsigned inner = read_u2(entry), outer = read_u2(entry + 2), access = take_u2(parser);
     if (inner == outer) return parser_fail(parser, "Class is both outer and inner class");
@@ -78,7 +79,28 @@ static bool parse_inner_class(Parser *parser) {
     return parser_check_class_flags(parser, &access);
 }
 
-static bool parse_inner_classes(Parser *parser) { return parse_list(parser, parse_inner_class); }
+static bool is_same_inner_class(const void *entry, const void *other) {
+    return !memcmp(entry, other, INNER_CLASS_BYTES);
+}
+
+static bool repeats_inner_class(const uint8_t *entry, const uint8_t *end) {
+    Table seen = {0};
+    for (; entry < end; entry += INNER_CLASS_BYTES) {
+        uint32_t hash = hash_bytes(entry, INNER_CLASS_BYTES);
+        if (table_find(&seen, hash, is_same_inner_class, entry)) break;
+        table_add(&seen, hash, (void *)entry);
+    }
+    table_free(&seen);
+    return entry < end;
+}
+
+// Compilers before Java 5 did repeat entries.
+static bool parse_inner_classes(Parser *parser) {
+    const uint8_t *list = parser->at;
+    if (!parse_list(parser, parse_inner_class)) return false;
+    return !parser_is_since(parser, VERSION_JAVA_5) || !repeats_inner_class(list + 2, parser->at) ||
+           parser_fail(parser, "Duplicate entry in InnerClasses attribute");
+}
 
 static bool parse_enclosing_method(Parser *parser) {
     return parse_class(parser) && parse_optional_index(parser, CONSTANT_NAME_AND_TYPE);

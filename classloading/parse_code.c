@@ -1,5 +1,6 @@
 // The Code attribute and its tables (JVMS 4.7.3). The instructions are the verifier's to check.
 #include "classloading/parser.h"
+#include "support/table.h"
 
 enum { MAX_CODE_BYTES = 65535, HANDLER_BYTES = 8, LINE_BYTES = 4 };
 
@@ -27,6 +28,51 @@ static bool parse_handlers(Parser *parser) {
     return true;
 }
 
+// A local variable is known by its range, its name and its slot: all of an entry but the type.
+enum { RANGE_AND_NAME_BYTES = 6, NAME_OFFSET = 4, SLOT_OFFSET = 8 };
+
+static uint32_t hash_variable(const uint8_t *entry) {
+    return hash_bytes(entry, RANGE_AND_NAME_BYTES) + read_u2(entry + SLOT_OFFSET);
+}
+
+static bool is_same_variable(const void *entry, const void *other) {
+    return !memcmp(entry, other, RANGE_AND_NAME_BYTES) &&
+           read_u2((const uint8_t *)entry + SLOT_OFFSET) == read_u2((const uint8_t *)other + SLOT_OFFSET);
+}
+
+static bool fail_variable(Parser *parser, const char *before, const uint8_t *entry, const char *after) {
+    Bytes name = constant_bytes(parser->pool, read_u2(entry + NAME_OFFSET));
+    return parser_fail(parser, "%s entry for '%.*s'%s", before, BYTES_ARGUMENTS(name), after);
+}
+
+// Gathers the entries of all tables of one kind. Each must be new, and one of `declared` if that is given.
+static bool gather_variables(Parser *parser, const char *kind, Table *seen, const Table *declared) {
+    AttributeCursor cursor = first_attribute(parser->method->code_attributes);
+    for (Bytes table; (table = next_attribute_named(parser->class, &cursor, kind)).start;)
+        for (uint32_t offset = 2; offset < table.length; offset += LOCAL_VARIABLE_BYTES) {
+            const uint8_t *entry = table.start + offset;
+            uint32_t hash = hash_variable(entry);
+            if (table_find(seen, hash, is_same_variable, entry))
+                return fail_variable(parser, "Duplicated", entry,
+                                     declared ? " in LocalVariableTypeTable" : " in LocalVariableTable");
+            if (declared && !table_find(declared, hash, is_same_variable, entry))
+                return fail_variable(parser, "LocalVariableTypeTable", entry, " matches none of LocalVariableTable");
+            table_add(seen, hash, (void *)entry);
+        }
+    return true;
+}
+
+// Compilers before Java 5 did repeat entries.
+static bool check_variables_are_distinct(Parser *parser) {
+    if (!parser_is_since(parser, VERSION_JAVA_5)) return true;
+    Table declared = {0}, generic = {0};
+    bool are_distinct = gather_variables(parser, "LocalVariableTable", &declared, NULL) &&
+                        (!declared.count || gather_variables(parser, "LocalVariableTypeTable", &generic, &declared));
+    table_free(&declared);
+    table_free(&generic);
+    return are_distinct;
+}
+
 bool parse_code(Parser *parser) {
     Method *method = parser->method;
     if (method->access & (ACC_NATIVE | ACC_ABSTRACT))
@@ -42,7 +88,8 @@ bool parse_code(Parser *parser) {
     method->code_length = length;
     parser->at += length;
     if (!parse_handlers(parser)) return false;
-    if (parser->is_strict) return parse_attributes(parser, IN_CODE, &method->code_attributes);
+    if (parser->is_strict)
+        return parse_attributes(parser, IN_CODE, &method->code_attributes) && check_variables_are_distinct(parser);
     method->code_attributes.table = parser->at;
     parser->at = parser->end;
     return true;
@@ -68,6 +115,7 @@ static bool parse_local_variable(Parser *parser, bool has_descriptor) {
         return parser_fail(parser, "Name index %u in %s has bad constant type", name, table);
     if (!parser_has(parser, type, CONSTANT_UTF8))
         return parser_fail(parser, "Signature index %u in %s has bad constant type", type, table);
+    if (!has_descriptor && !parser_check_field_name(parser, name)) return false;
     unsigned slot_count = 1;
     if (has_descriptor) {
         if (!parser_check_field_signature(parser, name, type)) return false;

@@ -2,8 +2,6 @@
 #include "classloading/names.h"
 #include "classloading/parser.h"
 
-enum { REF_GET_FIELD = 1, REF_PUT_STATIC = 4, REF_VIRTUAL, REF_STATIC, REF_SPECIAL, REF_NEW, REF_INTERFACE };
-
 static bool check_tag_version(Parser *parser, unsigned tag) {
     return parser_is_since(parser, tag == CONSTANT_DYNAMIC ? VERSION_JAVA_11 : VERSION_JAVA_7) ||
            parser_fail(parser, "Class file version does not support constant tag %u", tag);
@@ -70,13 +68,13 @@ static bool expect(Parser *parser, unsigned index, ConstantTag tag) {
 
 static bool check_method_handle_target(Parser *parser, unsigned index, Constant handle) {
     unsigned kind = handle.first, tag = constant_tag(parser->pool, handle.second);
-    if (kind < REF_GET_FIELD || kind > REF_INTERFACE)
+    if (kind < KIND_GET_FIELD || kind > KIND_INVOKE_INTERFACE)
         return parser_fail(parser, "Bad method handle kind at constant pool index %u", index);
-    if ((kind == REF_STATIC || kind == REF_SPECIAL) && tag == CONSTANT_INTERFACE_METHOD &&
+    if ((kind == KIND_INVOKE_STATIC || kind == KIND_INVOKE_SPECIAL) && tag == CONSTANT_INTERFACE_METHOD &&
         parser_is_since(parser, VERSION_JAVA_8))
         return true;
-    if (kind <= REF_PUT_STATIC) return expect(parser, handle.second, CONSTANT_FIELD);
-    return expect(parser, handle.second, kind == REF_INTERFACE ? CONSTANT_INTERFACE_METHOD : CONSTANT_METHOD);
+    if (kind <= KIND_PUT_STATIC) return expect(parser, handle.second, CONSTANT_FIELD);
+    return expect(parser, handle.second, kind == KIND_INVOKE_INTERFACE ? CONSTANT_INTERFACE_METHOD : CONSTANT_METHOD);
 }
 
 static bool check_operand_tags(Parser *parser, unsigned index) {
@@ -109,9 +107,14 @@ static bool fail_descriptor(Parser *parser, const char *kind, Bytes name, Bytes 
                                BYTES_ARGUMENTS(name), parser_class_name(parser), BYTES_ARGUMENTS(descriptor));
 }
 
+bool parser_check_field_name(Parser *parser, unsigned name_index) {
+    Bytes name = constant_bytes(parser->pool, name_index);
+    return is_legal_field_name(name) || fail_name(parser, "field", name);
+}
+
 bool parser_check_field_signature(Parser *parser, unsigned name_index, unsigned descriptor_index) {
     Bytes name = constant_bytes(parser->pool, name_index), descriptor = constant_bytes(parser->pool, descriptor_index);
-    if (!is_legal_field_name(name)) return fail_name(parser, "field", name);
+    if (!parser_check_field_name(parser, name_index)) return false;
     return is_legal_field_descriptor(descriptor) || fail_descriptor(parser, "Field", name, descriptor);
 }
 
@@ -151,10 +154,10 @@ static bool check_member(Parser *parser, unsigned index, bool is_method) {
 }
 
 static bool check_method_handle_name(Parser *parser, Constant handle) {
-    if (handle.first <= REF_PUT_STATIC) return true;
+    if (handle.first <= KIND_PUT_STATIC) return true;
     unsigned name_index = name_and_type_of(parser, handle.second).first;
     Bytes name = constant_bytes(parser->pool, name_index);
-    if (handle.first == REF_NEW)
+    if (handle.first == KIND_NEW_INVOKE_SPECIAL)
         return bytes_spell(name, "<init>") ||
                parser_fail(parser, "Bad constructor name at constant pool index %u", name_index);
     return !name.length || name.start[0] != '<' ||

@@ -84,14 +84,16 @@ bool parser_check_class_flags(Parser *parser, unsigned *access) {
 }
 
 // The name gets an entry past the end of the pool, because other constants may share the text that it had.
-static void rename_hidden_class(Parser *parser) {
+static bool rename_hidden_class(Parser *parser) {
     Class *class = parser->class;
     const Symbol *given = parser->source->expected_name ? parser->source->expected_name : class->name;
     SCOPED_TEXT(name);
     text_printf(&name, "%s+0x%016" PRIxPTR, given->text, (uintptr_t) class);
+    if (name.length > UINT16_MAX) return parser_fail(parser, "The name is too long for a hidden class");
     class->name = symbol_intern(name.chars, name.length);
     ((uint8_t *)class->pool.tags)[class->pool.count] = CONSTANT_UTF8;
     word_store(&class->pool.constants[class->pool.count].utf8, (uintptr_t) class->name);
+    return true;
 }
 
 static bool names_array(const Parser *parser, unsigned class_index) {
@@ -111,11 +113,9 @@ static bool parse_this_class(Parser *parser) {
     if (names_array(parser, class->this_index)) return parser_fail(parser, "Bad class name");
     class->name = constant_text(parser->pool, class->this_index);
     const Symbol *expected = parser->source->expected_name;
-    if (class->is_hidden)
-        rename_hidden_class(parser);
-    else if (expected && expected != class->name)
-        return load_fail(parser->error, LOAD_NO_CLASS_DEF, "%s (wrong name: %s)", expected->text, class->name->text);
-    return true;
+    if (class->is_hidden) return rename_hidden_class(parser);
+    return !expected || expected == class->name ||
+           load_fail(parser->error, LOAD_NO_CLASS_DEF, "%s (wrong name: %s)", expected->text, class->name->text);
 }
 
 static bool parse_superclass(Parser *parser) {

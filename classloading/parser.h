@@ -63,6 +63,7 @@ static inline bool parser_is_since(const Parser *parser, unsigned version) {
 }
 
 // Check a name and a descriptor, which are Utf8 constants.
+bool parser_check_field_name(Parser *parser, unsigned name_index);
 bool parser_check_field_signature(Parser *parser, unsigned name_index, unsigned descriptor_index);
 bool parser_check_method_signature(Parser *parser, unsigned name_index, unsigned descriptor_index);
 bool parser_check_class_flags(Parser *parser, unsigned *access);

@@ -93,7 +93,7 @@ static bool adopt_stack_map(Verifier *verifier, bool is_fallen_into) {
     return verifier->has_new_locals = true;
 }
 
-static bool check_handlers(Verifier *verifier) {
+bool verify_handlers(Verifier *verifier) {
     unsigned bci = verifier->bci;
     for (unsigned i = 0; i < verifier->method->handler_count; i++) {
         const ExceptionHandler *handler = &verifier->method->handlers[i];
@@ -120,7 +120,7 @@ static bool verify_method(Verifier *verifier) {
     Instruction instruction = {.opcode = OP_NOP};
     while (instruction.next < method->code_length) {
         verifier->bci = instruction.next;
-        if (!adopt_stack_map(verifier, opcode_falls_through(instruction.opcode)) || !check_handlers(verifier))
+        if (!adopt_stack_map(verifier, opcode_falls_through(instruction.opcode)) || !verify_handlers(verifier))
             return false;
         instruction = instruction_at(method->code, verifier->bci);
         if (!verify_instruction(verifier, instruction)) return false;

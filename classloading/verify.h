@@ -84,6 +84,7 @@ void verify_replace_type(Verifier *verifier, VerifyType old, VerifyType new);
 bool verify_frame_fits(Verifier *verifier, const TypeFrame *frame, unsigned target_bci, const char *complaint);
 
 bool verify_read_stack_maps(Verifier *verifier); // `frame` is the method's first.
+bool verify_handlers(Verifier *verifier);        // That those of this instruction accept the locals as they are now.
 bool verify_instruction(Verifier *verifier, Instruction instruction);
 bool verify_field_access(Verifier *verifier, Instruction instruction);
 bool verify_invocation(Verifier *verifier, Instruction instruction);

@@ -86,7 +86,6 @@ static bool construct(Verifier *verifier, const Member *constructor) {
         if (!is_class(constructor->class, class) && !(class->super && is_class(constructor->class, class->super)))
             return verify_fail(verifier, "Bad <init> method call", "It is neither this class's nor its superclass's.");
         initialized = verify_this_type(verifier);
-        verifier->frame.is_this_uninitialized = false;
     } else if (object.kind == VERIFY_UNINITIALIZED) {
         // The `new` may come later in the code, and not have been checked yet.
         unsigned class_index = read_u2(verifier->method->code + object.new_bci + 1);
@@ -99,7 +98,11 @@ static bool construct(Verifier *verifier, const Member *constructor) {
     } else {
         return verify_fail(verifier, "Bad operand type when invoking <init>", "The object is already initialized.");
     }
+    // A constructor that throws leaves its object half made. The handlers must take it both as it was and as it would
+    // have been, which leaves them no way to use it.
     verify_replace_type(verifier, object, initialized);
+    if (!verify_handlers(verifier)) return false;
+    if (object.kind == VERIFY_UNINITIALIZED_THIS) verifier->frame.is_this_uninitialized = false;
     return true;
 }
 

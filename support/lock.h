@@ -14,6 +14,7 @@ typedef enum {
     RANK_THREAD_LIST, // Attaching and detaching.
     RANK_THREAD,      // One thread's stack, while it is processed or read.
     RANK_RUNTIME,     // vm/: monitors, interned strings, initialization, queues.
+    RANK_NAMING,      // Giving a name its class, from the check to the dictionary entry.
     RANK_HIERARCHY,   // The class hierarchy, and the assumptions that compiled code makes of it.
     RANK_CODE_CACHE,
     RANK_NMETHOD,

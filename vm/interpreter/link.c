@@ -123,6 +123,10 @@ static Quickened link_new(JavaThread *thread, Class *class, Cell *instruction) {
         throw_new(thread, "InstantiationError", "%s", class_java_name(class));
         return FAILED;
     }
+    if (class == known.Class) { // A mirror that stands for no class would mislead the collector.
+        throw_new(thread, "IllegalAccessError", "%s", class_java_name(class));
+        return FAILED;
+    }
     Operation operation = class_is_loader(class) ? DO_NEW_ANY : DO_NEW;
     return after_initializing(thread, class, with_pointer(instruction, operation, class));
 }

@@ -24,19 +24,6 @@ enum {
     KIND_MASK = 0xf,
 };
 
-// JVMS 5.4.3.5.
-typedef enum {
-    KIND_GET_FIELD = 1,
-    KIND_GET_STATIC,
-    KIND_PUT_FIELD,
-    KIND_PUT_STATIC,
-    KIND_INVOKE_VIRTUAL,
-    KIND_INVOKE_STATIC,
-    KIND_INVOKE_SPECIAL,
-    KIND_NEW_INVOKE_SPECIAL,
-    KIND_INVOKE_INTERFACE,
-} ReferenceKind;
-
 enum { LOOKUP_UNCONDITIONAL = 0x20 };
 
 static int32_t flags_of(Ref member_name) { return FIELD(int32_t, member_name, known.MemberName_flags); }
@@ -122,15 +109,6 @@ static Symbol *descriptor_of(Ref type) {
     return symbol_intern(text.chars, text.length);
 }
 
-static Opcode opcode_of(ReferenceKind kind) {
-    switch (kind) {
-    case KIND_INVOKE_VIRTUAL: return OP_INVOKEVIRTUAL;
-    case KIND_INVOKE_STATIC: return OP_INVOKESTATIC;
-    case KIND_INVOKE_INTERFACE: return OP_INVOKEINTERFACE;
-    default: return OP_INVOKESPECIAL;
-    }
-}
-
 static void resolve_member(JavaThread *thread, Handle member_name, Class *caller) {
     Class *named = mirror_class(get_ref(deref(member_name), known.MemberName_clazz));
     SCOPED_SYMBOL name = string_to_symbol(get_ref(deref(member_name), known.MemberName_name));
@@ -147,12 +125,12 @@ static void resolve_member(JavaThread *thread, Handle member_name, Class *caller
             throw_new(thread, "NoSuchFieldError", "%s", name->text);
         return;
     }
-    Method *method = resolve_method(thread, caller, named, name, descriptor, opcode_of(kind));
+    Method *method = resolve_method(thread, caller, named, name, descriptor, opcode_of_reference_kind(kind));
     if (!method) return;
     if (method->traits & TRAIT_POLYMORPHIC && method->intrinsic == NO_INTRINSIC)
         throw_new(thread, "NoSuchMethodError", "method resolution failed");
     else
-        set_method(thread, member_name, method, named, opcode_of(kind) == OP_INVOKESPECIAL);
+        set_method(thread, member_name, method, named, opcode_of_reference_kind(kind) == OP_INVOKESPECIAL);
 }
 
 static Value resolve(JavaThread *thread, Value *arguments) {

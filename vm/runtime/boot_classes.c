@@ -111,7 +111,7 @@ static Bytes read_from_module(const char *module, const char *file_name, Text *s
     return read_from_image(module, file_name);
 }
 
-Bytes boot_classes_find(JavaThread *thread, const Symbol *name, Text *source) {
+Bytes boot_classes_find(JavaThread *thread, const Symbol *name, Text *source, bool *is_in_module) {
     Package *package = package_find_of_class(boot_cld, name);
     const Module *module = package ? package->module : java_base_is_defined() ? NULL : java_base_module;
     SCOPED_TEXT(file_name);
@@ -119,7 +119,8 @@ Bytes boot_classes_find(JavaThread *thread, const Symbol *name, Text *source) {
     text_append(&file_name, ".class", strlen(".class"));
 
     BLOCKED_SCOPE(thread_mutator(thread));
-    if (module && module->name) return read_from_module(module->name->text, file_name.chars, source);
+    *is_in_module = module && module->name;
+    if (*is_in_module) return read_from_module(module->name->text, file_name.chars, source);
     Bytes bytes = {0};
     for (size_t i = 0; i < options.boot_class_path.count && !bytes.start; i++)
         bytes = read_from_paths(options.boot_class_path.items[i], file_name.chars, source);

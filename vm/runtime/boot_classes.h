@@ -7,5 +7,5 @@
 #include "vm/runtime/thread.h"
 
 MUST_USE bool boot_classes_open(Text *why_not);
-// The bytes are never freed; `start` is NULL if there is no such class. `source` is for the log. A safepoint.
-Bytes boot_classes_find(JavaThread *thread, const Symbol *name, Text *source);
+// The bytes are the caller's to free; `start` is NULL if there is no such class. `source` is for the log. A safepoint.
+Bytes boot_classes_find(JavaThread *thread, const Symbol *name, Text *source, bool *is_in_module);

@@ -73,22 +73,15 @@ static bool give_mirror(JavaThread *thread, Class *class, const ClassDefinition 
     return !known.Class || mirror_create(thread, class, definition->protection_domain, definition->class_data);
 }
 
-// Publishing a boot class fills in `known`, so of two threads that race for one the loser must not get that far.
-static bool publish(Class *class, LoadError *error) {
-    static Lock boot_lock = LOCK_INITIALIZER(RANK_RUNTIME);
-    if (class->cld != boot_cld) return class_publish(class, error);
-    LOCKED_SCOPE(&boot_lock);
-    return class_publish(class, error);
-}
-
 // Fails with an exception pending, or else with `error` filled in.
 static Class *try_define(JavaThread *thread, Cld *cld, const ClassDefinition *definition, LoadError *error) {
+    bool is_library = definition->loader == boot_cld && definition->origin != FROM_BOOT_APPEND;
     ClassSource source = {
         .bytes = definition->bytes,
         .expected_name = definition->name,
-        .bytes_are_permanent = definition->is_from_boot_image,
+        .bytes_are_permanent = definition->origin == FROM_BOOT_MODULE,
         .is_hidden = definition->is_hidden,
-        .is_trusted = definition->loader == boot_cld || is_reflection_loader(cld) || !options.verify_bytecode,
+        .is_trusted = is_library || is_reflection_loader(cld) || !options.verify_bytecode,
         .is_privileged = definition->is_privileged || is_boot_or_platform(definition->loader),
         .allows_preview = options.enable_preview,
     };
@@ -99,13 +92,13 @@ static Class *try_define(JavaThread *thread, Cld *cld, const ClassDefinition *de
         pointer_store(&class->nest_host, definition->nest_host);
     }
     if (check_package(thread, class, definition->loader) && derive(thread, class, error) &&
-        give_mirror(thread, class, definition) && publish(class, error)) {
+        give_mirror(thread, class, definition) && class_publish(class, error)) {
         LOG_INFO(TAGS_CLASS_LOAD, "%s source: %s", class_java_name(class),
                  definition->source ? definition->source : "__JVM_DefineClass__");
         return class;
     }
     class_discard(class);
-    return definition->is_from_boot_image && !has_exception(thread) ? dictionary_find(cld, definition->name) : NULL;
+    return definition->origin != FROM_JAVA && !has_exception(thread) ? dictionary_find(cld, definition->name) : NULL;
 }
 
 Ref define_class(JavaThread *thread, const ClassDefinition *definition) {

@@ -44,11 +44,18 @@ static bool assign_constants(JavaThread *thread, Class *class) {
     return true;
 }
 
-static bool initialize_interfaces_with_defaults(JavaThread *thread, const Class *class) {
+static bool is_same_class(const void *entry, const void *key) { return entry == key; }
+
+// There may be vastly more ways to an interface than there are interfaces.
+static bool initialize_interfaces_with_defaults(JavaThread *thread, const Class *class, Table *visited) {
     if (!check_native_stack(thread)) return false;
     for (unsigned i = 0; i < class->interface_count; i++) {
         Class *interface = class->interfaces[i];
-        if (!initialize_interfaces_with_defaults(thread, interface)) return false;
+        if (interface->interface_count) {
+            if (table_find(visited, hash_pointer(interface), is_same_class, interface)) continue;
+            table_add(visited, hash_pointer(interface), interface);
+            if (!initialize_interfaces_with_defaults(thread, interface, visited)) return false;
+        }
         if (interface->has_default_methods && !initialize_class(thread, interface)) return false;
     }
     return true;
@@ -56,7 +63,11 @@ static bool initialize_interfaces_with_defaults(JavaThread *thread, const Class 
 
 static bool initialize_supertypes(JavaThread *thread, const Class *class) {
     if (class_is_interface(class) || !class->super) return true;
-    return initialize_class(thread, class->super) && initialize_interfaces_with_defaults(thread, class);
+    Table visited = {0};
+    bool are_initialized =
+        initialize_class(thread, class->super) && initialize_interfaces_with_defaults(thread, class, &visited);
+    table_free(&visited);
+    return are_initialized;
 }
 
 static bool run_initializer(JavaThread *thread, Class *class) {

@@ -19,11 +19,17 @@ static bool confirm(JavaThread *thread, Class *class, const Assumption *assumpti
 
 static bool check_types(JavaThread *thread, Class *class, LoadError *error) {
     Assumptions assumptions = {0};
-    bool holds = class_verify(class, &assumptions, error);
+    LoadError fault = {0};
+    bool is_sound = class_verify(class, &assumptions, &fault), holds = true;
+    // What was assumed comes earlier in the code than any fault that was found, and so is reported first.
     for (size_t i = 0; holds && i < assumptions.count; i++)
         holds = confirm(thread, class, &assumptions.items[i], error);
     assumptions_free(&assumptions);
-    return holds;
+    if (holds)
+        *error = fault;
+    else
+        text_free(&fault.message);
+    return is_sound && holds;
 }
 
 static bool verify(JavaThread *thread, Class *class) {

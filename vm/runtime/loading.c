@@ -48,14 +48,19 @@ bool is_reflection_loader(const Cld *cld) {
 
 static Class *load_from_boot_path(JavaThread *thread, Symbol *name) {
     SCOPED_TEXT(source);
-    Bytes bytes = boot_classes_find(thread, name, &source);
+    bool is_in_module;
+    Bytes bytes = boot_classes_find(thread, name, &source, &is_in_module);
     if (!bytes.start) return NULL;
     define_class(thread, &(ClassDefinition){.loader = boot_cld,
                                             .bytes = bytes,
                                             .name = name,
                                             .source = text_chars(&source),
-                                            .is_from_boot_image = true});
-    return has_exception(thread) ? NULL : dictionary_find(boot_cld, name);
+                                            .origin = is_in_module ? FROM_BOOT_MODULE : FROM_BOOT_APPEND});
+    Class *class = has_exception(thread) ? NULL : dictionary_find(boot_cld, name);
+    // Only a class that has been defined from these very bytes, and has not copied them, points into them.
+    if (!class || (uintptr_t) class->attributes.table - (uintptr_t)bytes.start >= bytes.length)
+        free((void *)bytes.start);
+    return class;
 }
 
 static Class *call_load_class(JavaThread *thread, Cld *loader, Symbol *name) {

@@ -28,6 +28,13 @@ MUST_USE bool check_package_access(JavaThread *thread, const Class *from, const 
 Class *array_class_of(JavaThread *thread, Class *component);
 EXTERN Class *primitive_classes[TYPE_LIMIT], *primitive_array_classes[TYPE_LIMIT];
 
+// A thread that loses the race for a class that the VM has read itself gets the winner's.
+typedef enum {
+    FROM_JAVA,
+    FROM_BOOT_MODULE, // The bytes are permanent.
+    FROM_BOOT_APPEND, // -Xbootclasspath/a is not the class library, and is checked as any other path.
+} ClassOrigin;
+
 typedef struct {
     Cld *loader;
     Bytes bytes;
@@ -37,7 +44,7 @@ typedef struct {
     Handle class_data;
     Class *nest_host; // For a hidden nestmate.
     bool is_hidden, is_strong, is_privileged;
-    bool is_from_boot_image; // The bytes are permanent, and a thread that loses the race gets the winner's class.
+    ClassOrigin origin;
 } ClassDefinition;
 
 // Returns the mirror, which alone keeps a weak hidden class alive.

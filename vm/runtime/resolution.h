@@ -77,6 +77,16 @@ Field *resolve_field(JavaThread *thread, Class *from, Class *named, Symbol *name
 // signature polymorphic method is returned as it is declared.
 Method *resolve_method(JavaThread *thread, Class *from, Class *named, Symbol *name, Symbol *descriptor, Opcode opcode);
 
+// The instruction that does what a method handle of this kind does.
+static inline Opcode opcode_of_reference_kind(ReferenceKind kind) {
+    switch (kind) {
+    case KIND_INVOKE_VIRTUAL: return OP_INVOKEVIRTUAL;
+    case KIND_INVOKE_STATIC: return OP_INVOKESTATIC;
+    case KIND_INVOKE_INTERFACE: return OP_INVOKEINTERFACE;
+    default: return OP_INVOKESPECIAL;
+    }
+}
+
 static inline bool method_is_stand_in(const Method *method) {
     return method->intrinsic >= INTRINSIC_INVOKE_BASIC && method->intrinsic <= INTRINSIC_LINK_TO_INTERFACE;
 }

@@ -54,7 +54,7 @@ void fence(Builder *builder, bool orders_store_and_load) {
 static bool is_trusted_final(const Field *field) {
     static const char method_handles[] = "java/lang/invoke/";
     const Class *holder = field->holder;
-    if (!(field->access & ACC_FINAL)) return false;
+    if (!(field->access & ACC_FINAL) || field->traits & TRAIT_REASSIGNED) return false;
     if (field_is_static(field)) return holder != known.System; // setOut() and its kin.
     if (holder->is_hidden || holder->is_record || holder == known.String || holder == known.Class) return true;
     if (holder == known.Integer || holder == known.Long || holder == known.Boolean) return true;

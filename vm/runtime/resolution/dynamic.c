@@ -10,8 +10,6 @@
 #include "vm/runtime/resolution/members.h"
 #include "vm/runtime/strings.h"
 
-enum { REF_INVOKE_VIRTUAL = 5, REF_INVOKE_INTERFACE = 9 };
-
 static Value mirror_value(const Class *class) { return ref_value(class_mirror(class)); }
 
 static Class *resolve_described_class(JavaThread *thread, Class *from, DescribedType type) {
@@ -57,18 +55,24 @@ static bool resolve_name_and_type(JavaThread *thread, Class *from, unsigned inde
     return !has_exception(thread);
 }
 
+// As the instruction would that does what the handle does.
+static bool resolve_handle_target(JavaThread *thread, Class *from, Class *named, ReferenceKind kind, unsigned index) {
+    Symbol *name = constant_member_name(&from->pool, index),
+           *descriptor = constant_member_descriptor(&from->pool, index);
+    if (kind <= KIND_PUT_STATIC)
+        return resolve_field(thread, from, named, name, descriptor, kind == KIND_GET_STATIC || kind == KIND_PUT_STATIC);
+    Opcode opcode = opcode_of_reference_kind(kind);
+    LoadError error = {0};
+    if (fit_method_constant(from, index, named, opcode, &error))
+        return resolve_method(thread, from, named, name, descriptor, opcode);
+    throw_load_error(thread, &error);
+    return false;
+}
+
 static Ref make_method_handle(JavaThread *thread, Class *from, unsigned index) {
     unsigned kind = from->pool.constants[index].first, member_index = from->pool.constants[index].second;
     Class *named = resolve_class(thread, from, from->pool.constants[member_index].first);
-    if (!named) return NULL_REF;
-    LoadError error = {0};
-    Opcode opcode = kind == REF_INVOKE_VIRTUAL     ? OP_INVOKEVIRTUAL
-                    : kind == REF_INVOKE_INTERFACE ? OP_INVOKEINTERFACE
-                                                   : OP_INVOKESTATIC;
-    if (kind >= REF_INVOKE_VIRTUAL && !fit_method_constant(from, member_index, named, opcode, &error)) {
-        throw_load_error(thread, &error);
-        return NULL_REF;
-    }
+    if (!named || !resolve_handle_target(thread, from, named, kind, member_index)) return NULL_REF;
     NameAndType member;
     if (!resolve_name_and_type(thread, from, member_index, &member)) return NULL_REF;
     return value_ref(CALL(thread, known.MethodHandleNatives_linkMethodHandleConstant, mirror_value(from),
@@ -186,7 +190,7 @@ void *link_polymorphic_call(JavaThread *thread, Class *from, unsigned index) {
     if (has_exception(thread) || !resolve_name_and_type(thread, from, index, &member)) return NULL;
     const Class *named = resolved_class(from, from->pool.constants[index].first);
     Value member_name =
-        CALL(thread, known.MethodHandleNatives_linkMethod, mirror_value(from), int_value(REF_INVOKE_VIRTUAL),
+        CALL(thread, known.MethodHandleNatives_linkMethod, mirror_value(from), int_value(KIND_INVOKE_VIRTUAL),
              mirror_value(named), handle_value(member.name), handle_value(member.type), handle_value(appendix));
     return has_exception(thread) ? NULL : keep_adapter(from->cld, value_ref(member_name), appendix);
 }

@@ -1,10 +1,9 @@
 // Linking the instructions that name a field or a method (JVMS 6.5).
+#include "classloading/definition.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/prepared.h"
 #include "vm/runtime/resolution/dynamic.h"
 #include "vm/runtime/resolution/members.h"
-
-enum { FIRST_VERSION_WITH_STRICT_FINALS = 53 };
 
 static unsigned constant_index_at(const Method *method, unsigned bci) { return read_u2(&method->code[bci + 1]); }
 static unsigned class_index_of(const Class *from, unsigned member_index) {

@@ -165,8 +165,9 @@ static Method *select_special(const Class *from, Class *named, Method *method, L
     } else if (from && from != named && from->super != named && class_is_subtype(from, named)) {
         start = from->super;
         method = class_find_method(start, method->name, method->descriptor);
-        if (method_is_static(method))
-            return refuse_method(error, LOAD_INCOMPATIBLE_CHANGE, "Expecting non-static method ", named, method, "");
+        // A static one is passed over. The resolved method, which is not static, ends the search at the latest.
+        while (method_is_static(method))
+            method = class_find_method(start = method->holder->super, method->name, method->descriptor);
     }
     // Among inherited default methods there may be a conflict.
     if (class_is_interface(method->holder) && method->holder != start) {
