@@ -123,14 +123,13 @@ class Program:
     def command(self, vm: list[str]) -> list[str]:
         return [*vm, *self.stated("flags"), "-cp", self.class_path(self.folder), self.source.stem, *self.arguments]
 
-    @functools.cached_property
-    def expected(self) -> Outcome:
+    def expected(self, timeout: float = TIMEOUT_SECONDS) -> Outcome:
         """What HotSpot does. Only a run that ends as the program says it should is kept."""
         stored = self.folder / f"expected-{fingerprint(self.arguments)}.json"
         if stored.exists():
             return Outcome(**json.loads(stored.read_text()))
         # HotSpot's compiled code would otherwise drop the message and trace of an exception that it throws often.
-        outcome = execute(self.command([str(jdk() / "bin/java"), "-XX:-OmitStackTraceInFastThrow"]), TIMEOUT_SECONDS)
+        outcome = execute(self.command([str(jdk() / "bin/java"), "-XX:-OmitStackTraceInFastThrow"]), timeout)
         if self.is_sound(outcome):
             draft = stored.with_suffix(f".{os.getpid()}")
             draft.write_text(json.dumps(vars(outcome)))
@@ -181,7 +180,7 @@ def differences(program: Program, vm: list[str], timeout: float) -> list[str]:
         return ["it does not compile"]
     if program.checks_itself:
         return own_complaints(program, vm, timeout)
-    expected = program.expected
+    expected = program.expected(timeout)
     if not program.is_sound(expected):
         problem = f"a bad test: on java, {expected.ending()} after {len(expected.stdout)} characters"
         return [problem, *expected.stdout.splitlines()[-3:], *expected.stderr.splitlines()[:12]]
@@ -209,9 +208,9 @@ def argument_parser(description: str | None, modes: str) -> argparse.ArgumentPar
 def show_references(programs: list[Program]) -> int:
     for program in programs:
         if program.folder.exists():
-            expected = program.expected
+            expected = program.expected()
             print(f"== {program.name}: {expected.ending()}\n{expected.stdout}{expected.stderr}", end="")
-    return 0 if all(program.folder.exists() and program.is_sound(program.expected) for program in programs) else 1
+    return 0 if all(program.folder.exists() and program.is_sound(program.expected()) for program in programs) else 1
 
 
 def rapidan_in(build: Path) -> Path:
