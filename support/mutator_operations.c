@@ -4,11 +4,13 @@
 #include "support/host.h"
 #include "support/lock.h"
 #include "support/mutator_protocol.h"
+#include "support/table.h"
 
 // Held for a whole operation. Attaching and detaching take both locks, so either keeps the list still.
 static Lock world_lock = LOCK_INITIALIZER(RANK_WORLD);
 static Lock list_lock = LOCK_INITIALIZER(RANK_THREAD_LIST);
 static Mutator *mutators;
+static Table attached; // The same, to find one without a search.
 
 static __thread unsigned stop_depth;
 
@@ -45,6 +47,7 @@ void mutator_attach(Mutator *self) {
     self->next = mutators;
     if (mutators) mutators->previous = self;
     mutators = current_mutator = self;
+    table_add(&attached, hash_pointer(self), self);
 }
 
 void mutator_detach(Mutator *self) {
@@ -53,6 +56,7 @@ void mutator_detach(Mutator *self) {
     LOCKED_SCOPE(&list_lock);
     *(self->previous ? &self->previous->next : &mutators) = self->next;
     if (self->next) self->next->previous = self->previous;
+    table_remove(&attached, hash_pointer(self), self);
     current_mutator = NULL;
 }
 
@@ -132,10 +136,11 @@ void handshake_all(MutatorAction *action, void *context) {
     if (!stop_depth) lock_release(&world_lock);
 }
 
+static bool is_same(const void *entry, const void *key) { return entry == key; }
+
 bool handshake_one(Mutator *target, MutatorAction *action, void *context) {
     if (!stop_depth) begin_operation();
-    Mutator *found = mutators;
-    while (found && found != target) found = found->next;
+    Mutator *found = table_find(&attached, hash_pointer(target), is_same, target);
     if (found) handshake_range(found, found->next, action, context);
     if (!stop_depth) lock_release(&world_lock);
     return found;

@@ -79,7 +79,7 @@ back_edge:
 poll:
     if (poll_is_armed(thread)) {
         SAVE();
-        thread_poll(thread);
+        thread_poll_in_java(thread);
         if (async_exception_try_throw(thread)) goto throwing;
     }
     NEXT(0);

@@ -19,6 +19,7 @@
 #include "vm/runtime/options.h"
 #include "vm/runtime/profile.h"
 #include "vm/runtime/resolution.h"
+#include "vm/runtime/suspension.h"
 
 #include <math.h>
 

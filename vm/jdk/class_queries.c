@@ -4,23 +4,24 @@
 #include "vm/jdk/results.h"
 #include "vm/runtime/strings.h"
 
-enum { VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED };
-
-static const Class *element_of(const Class *class) {
-    while (class_is_array(class)) class = class->component;
-    return class;
-}
+// Bits that have no meaning in their place are to be ignored (JVMS 4.1, 4.7.6).
+enum {
+    VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED,
+    CLASS_MODIFIERS = ACC_PUBLIC | ACC_FINAL | ACC_INTERFACE | ACC_ABSTRACT | ACC_SYNTHETIC | ACC_ANNOTATION | ACC_ENUM,
+    NESTED_CLASS_MODIFIERS = CLASS_MODIFIERS | VISIBILITY | ACC_STATIC,
+};
 
 // As the source declared them. The access flags of a nested class are wider: it is never private or protected.
 static int32_t modifiers_of(const Class *class) {
     if (class_is_primitive(class)) return ACC_PUBLIC | ACC_ABSTRACT | ACC_FINAL;
-    if (class_is_array(class)) return (modifiers_of(element_of(class)) & VISIBILITY) | ACC_ABSTRACT | ACC_FINAL;
+    if (class_is_array(class)) return (modifiers_of(class_element(class)) & VISIBILITY) | ACC_ABSTRACT | ACC_FINAL;
     InnerClass row = inner_class_of(class);
-    return (row.inner_index ? row.access : class->access) & ~(ACC_SUPER | ACC_MODULE);
+    int32_t modifiers = row.inner_index ? row.access & NESTED_CLASS_MODIFIERS : class->access & CLASS_MODIFIERS;
+    return modifiers & ACC_INTERFACE ? modifiers | ACC_ABSTRACT : modifiers; // Old compilers left that out.
 }
 
 static int32_t access_flags_of(const Class *class) {
-    return class_is_primitive(class) ? modifiers_of(class) : class->access;
+    return class_is_primitive(class) ? modifiers_of(class) : class->access & (CLASS_MODIFIERS | ACC_SUPER);
 }
 
 EXPORT jint JVM_GetClassModifiers(JNIEnv *env, jclass mirror) {

@@ -38,6 +38,11 @@ static inline jobject to_jni(JavaThread *thread, Ref object) {
 static inline Handle handle_from_jni(JavaThread *thread, jobject object) {
     return handle_new(thread, from_jni(object));
 }
+// How many more a caller may ask for, and leave the VM some for its own work.
+static inline ptrdiff_t spare_handle_count(const JavaThread *thread) {
+    enum { KEPT_FOR_THE_VM = 1024 };
+    return thread->handles_end - thread->handles_top - KEPT_FOR_THE_VM;
+}
 static inline Class *class_from_jni(jclass mirror) { return mirror_class(from_jni(mirror)); }
 
 // A native method that the VM implements itself. It runs as Java code does, with no transition, inside a handle scope.

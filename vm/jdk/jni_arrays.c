@@ -114,7 +114,7 @@ static Ref wrap_memory(JavaThread *thread, void *address, int32_t capacity) {
 }
 
 static jobject new_direct_byte_buffer(JNIEnv *env, void *address, jlong capacity) {
-    VM_ENTRY(env);
+    JNI_ENTRY(env);
     if (capacity >= 0 && capacity <= INT32_MAX)
         return local_new(thread, wrap_memory(thread, address, (int32_t)capacity));
     throw_new(thread, "IllegalArgumentException", "a direct buffer cannot hold %ld bytes", capacity);

@@ -53,7 +53,7 @@ static Ref construct(JavaThread *thread, Class *class, Method *constructor, Nati
 
 // `target` is the receiver, or else the class.
 static jvalue call_from_native(JNIEnv *env, CallKind kind, jobject target, jmethodID id, NativeArguments source) {
-    VM_ENTRY(env);
+    JNI_ENTRY(env);
     Method *method = (Method *)id;
     if (kind == CALL_KIND_NEW)
         return (jvalue){.l = local_new(thread, construct(thread, class_from_jni(target), method, source))};
@@ -66,7 +66,7 @@ static jvalue call_from_native(JNIEnv *env, CallKind kind, jobject target, jmeth
 }
 
 static jobject alloc_object(JNIEnv *env, jclass mirror) {
-    VM_ENTRY(env);
+    JNI_ENTRY(env);
     return local_new(thread, instantiate(thread, class_from_jni(mirror)));
 }
 

@@ -8,6 +8,8 @@
 #include "vm/runtime/object.h"
 #include "vm/runtime/stack_walk.h"
 
+#include <string.h>
+
 static jclass local_class(JavaThread *thread, const Class *class) {
     return class ? local_new(thread, class_mirror(class)) : NULL;
 }
@@ -25,14 +27,21 @@ static Cld *callers_loader(JavaThread *thread) {
     return ref_is_null(asker) ? boot_cld : mirror_class(asker)->cld;
 }
 
+// Some libraries write "Ljava/lang/String;", which `java` accepts. No class has a semicolon in its name.
+static Symbol *unwrapped_name(const char *name) {
+    size_t length = strlen(name);
+    bool is_wrapped = length > 2 && name[0] == 'L' && name[1] != '[' && name[length - 1] == ';';
+    return is_wrapped ? symbol_intern(name + 1, length - 2) : symbol_of(name);
+}
+
 static jclass find_class(JNIEnv *env, const char *name) {
-    VM_ENTRY(env);
+    JNI_ENTRY(env);
     if (!name) {
         throw_new(thread, "NoClassDefFoundError", "No class name given");
         return NULL;
     }
     Cld *loader = callers_loader(thread);
-    SCOPED_SYMBOL symbol = symbol_of(name);
+    SCOPED_SYMBOL symbol = unwrapped_name(name);
     Class *class = loader ? load_class(thread, loader, symbol) : NULL;
     return class && initialize_class(thread, class) ? local_class(thread, class) : NULL;
 }
@@ -46,7 +55,7 @@ static Ref define_in(JavaThread *thread, jobject loader, const char *name, Bytes
 }
 
 static jclass define_class_from_bytes(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes, jsize length) {
-    VM_ENTRY(env);
+    JNI_ENTRY(env);
     return local_new(thread, define_in(thread, loader, name, (Bytes){(const uint8_t *)bytes, MAX(length, 0)}));
 }
 
@@ -89,7 +98,7 @@ static jobject get_module(JNIEnv *env, jclass mirror) {
 }
 
 static jmethodID find_method_id(JNIEnv *env, jclass mirror, const char *name, const char *descriptor, bool is_static) {
-    VM_ENTRY(env);
+    JNI_ENTRY(env);
     Class *class = class_from_jni(mirror);
     if (!initialize_class(thread, class)) return NULL;
     SCOPED_SYMBOL name_symbol = symbol_of(name ? name : "<init>");
@@ -104,7 +113,7 @@ static jmethodID find_method_id(JNIEnv *env, jclass mirror, const char *name, co
 }
 
 static jfieldID find_field_id(JNIEnv *env, jclass mirror, const char *name, const char *descriptor, bool is_static) {
-    VM_ENTRY(env);
+    JNI_ENTRY(env);
     Class *class = class_from_jni(mirror);
     if (!initialize_class(thread, class)) return NULL;
     SCOPED_SYMBOL name_symbol = symbol_of(name);
@@ -132,24 +141,24 @@ static jfieldID get_static_field_id(JNIEnv *env, jclass mirror, const char *name
 }
 
 static jmethodID from_reflected_method(JNIEnv *env, jobject reflected) {
-    VM_ENTRY(env);
+    JNI_ENTRY(env);
     Method *method = reflected_method(from_jni(reflected));
     return initialize_class(thread, method->holder) ? (jmethodID)method : NULL;
 }
 
 static jfieldID from_reflected_field(JNIEnv *env, jobject reflected) {
-    VM_ENTRY(env);
+    JNI_ENTRY(env);
     Field *field = reflected_field(from_jni(reflected));
     return initialize_class(thread, field->holder) ? (jfieldID)field : NULL;
 }
 
 static jobject to_reflected_method(JNIEnv *env, jclass mirror, jmethodID id, jboolean is_static) {
-    VM_ENTRY(env);
+    JNI_ENTRY(env);
     return local_new(thread, reflect_method(thread, (Method *)id));
 }
 
 static jobject to_reflected_field(JNIEnv *env, jclass mirror, jfieldID id, jboolean is_static) {
-    VM_ENTRY(env);
+    JNI_ENTRY(env);
     return local_new(thread, reflect_field(thread, (Field *)id));
 }
 

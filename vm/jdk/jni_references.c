@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-enum { HANDLES_KEPT_FOR_THE_VM = 1024 };
-
 __thread LocalFrame local_frame;
 
 static uintptr_t tag_of(jobject object) { return (uintptr_t)object & JOBJECT_TAGS; }
@@ -43,7 +41,7 @@ static void delete_local_ref(JNIEnv *env, jobject object) {
 static jint ensure_local_capacity(JNIEnv *env, jint capacity) {
     VM_ENTRY(env);
     if (capacity < 0) return JNI_ERR;
-    if (capacity <= thread->handles_end - thread->handles_top - HANDLES_KEPT_FOR_THE_VM) return JNI_OK;
+    if (capacity <= spare_handle_count(thread)) return JNI_OK;
     throw_new(thread, "OutOfMemoryError", "no room for %d more JNI local references", capacity);
     return JNI_ENOMEM;
 }

@@ -29,6 +29,20 @@ void jni_install_natives(JniTable *table);
 void jni_install_references(JniTable *table);
 void jni_install_strings(JniTable *table);
 
+// The specification forbids most calls while an exception is pending, but libraries make them, and `java` lets them. So
+// a function that may run Java opens with this: the exception waits aside, and is back afterwards unless there is a new
+// one.
+#define JNI_ENTRY(env)                     \
+    VM_ENTRY(env);                         \
+    SCOPED(exception_bring_back, Slot *) = \
+        UNLIKELY(has_exception(thread)) ? strong_handle_new(take_exception(thread)) : NULL
+
+static inline void exception_bring_back(Slot *const *aside) {
+    if (LIKELY(!*aside)) return;
+    if (!has_exception(current_thread())) set_exception(current_thread(), gc_load(*aside));
+    strong_handle_release(*aside);
+}
+
 bool jni_version_is_supported(jint version);
 
 // Widens a primitive that native code hands over, whose upper bits may be anything. Any boolean but zero is true.

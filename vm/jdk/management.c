@@ -14,7 +14,9 @@
 enum { INTERFACE_VERSION = 0x20030000 };
 
 enum {
+    SUPPORTS_THRESHOLDS = 1 << 0,
     SUPPORTS_COMPILATION_TIME = 1 << 1,
+    SUPPORTS_CONTENTION_TIMES = 1 << 2,
     SUPPORTS_OWN_CPU_TIME = 1 << 3,
     SUPPORTS_OTHERS_CPU_TIME = 1 << 4,
     SUPPORTS_MONITOR_USAGE = 1 << 5,
@@ -41,18 +43,21 @@ enum {
 };
 
 enum { VERBOSE_GC = 21, VERBOSE_CLASS, CONTENTION_MONITORING, CPU_TIME_MEASURING, ALLOCATION_MEASURING };
-enum { RESET_PEAK_THREADS = 801, RESET_PEAK_USAGE = 805 };
+enum { RESET_PEAK_THREADS = 801, RESET_CONTENTION_TIMES = 803, RESET_PEAK_USAGE = 805 };
 
 static ManagementTable table;
 static int64_t start_wall_ms;
 // The VM measures either way. The library asks before it reports.
 static AtomicByte hides_cpu_time, hides_allocation;
+static AtomicByte reports_contention;
+
+bool management_reports_contention(void) { return byte_load(&reports_contention); }
 
 static jint version(JNIEnv *env) { return INTERFACE_VERSION; }
 
 static jint optional_support(JNIEnv *env, uint32_t *bits) {
-    *bits = SUPPORTS_COMPILATION_TIME | SUPPORTS_OWN_CPU_TIME | SUPPORTS_OTHERS_CPU_TIME | SUPPORTS_MONITOR_USAGE |
-            SUPPORTS_SYNCHRONIZER_USAGE | SUPPORTS_ALLOCATED_BYTES;
+    *bits = SUPPORTS_THRESHOLDS | SUPPORTS_COMPILATION_TIME | SUPPORTS_CONTENTION_TIMES | SUPPORTS_OWN_CPU_TIME |
+            SUPPORTS_OTHERS_CPU_TIME | SUPPORTS_MONITOR_USAGE | SUPPORTS_SYNCHRONIZER_USAGE | SUPPORTS_ALLOCATED_BYTES;
     return 0;
 }
 
@@ -83,6 +88,7 @@ static jboolean switch_attribute(JNIEnv *env, int attribute) {
     switch (attribute) {
     case VERBOSE_GC: return log_is_enabled(LEVEL_INFO, TAGS_GC);
     case VERBOSE_CLASS: return log_is_enabled(LEVEL_INFO, TAGS_CLASS_LOAD);
+    case CONTENTION_MONITORING: return management_reports_contention();
     case CPU_TIME_MEASURING: return !byte_load(&hides_cpu_time);
     case ALLOCATION_MEASURING: return !byte_load(&hides_allocation);
     default: return false;
@@ -95,6 +101,7 @@ static jboolean set_switch_attribute(JNIEnv *env, int attribute, jboolean is_on)
     if (attribute == VERBOSE_GC) log_select_on_stdout(is_on ? "gc" : "gc=off");
     if (attribute == VERBOSE_CLASS)
         log_select_on_stdout(is_on ? "class+load,class+unload" : "class+load=off,class+unload=off");
+    if (attribute == CONTENTION_MONITORING) byte_store(&reports_contention, is_on);
     if (attribute == CPU_TIME_MEASURING) byte_store(&hides_cpu_time, !is_on);
     if (attribute == ALLOCATION_MEASURING) byte_store(&hides_allocation, !is_on);
     return was_on;
@@ -102,9 +109,12 @@ static jboolean set_switch_attribute(JNIEnv *env, int attribute, jboolean is_on)
 
 static jboolean reset_statistic(JNIEnv *env, jvalue subject, int statistic) {
     VM_ENTRY(env);
-    if (statistic == RESET_PEAK_THREADS) threads_reset_peak();
-    if (statistic == RESET_PEAK_USAGE) pool_bean_reset_peak(from_jni(subject.l));
-    return statistic == RESET_PEAK_THREADS || statistic == RESET_PEAK_USAGE;
+    switch (statistic) {
+    case RESET_PEAK_THREADS: threads_reset_peak(); return true;
+    case RESET_CONTENTION_TIMES: management_reset_contention_times(); return true;
+    case RESET_PEAK_USAGE: pool_bean_reset_peak(from_jni(subject.l)); return true;
+    default: return false;
+    }
 }
 
 static jint internal_thread_times(JNIEnv *env, jobjectArray names, jlongArray times) { return 0; }
@@ -130,6 +140,7 @@ static void fill_table(void) {
     management_install_cycles(&table);
     management_install_flags(&table);
     management_install_memory(&table);
+    management_install_sensors(&table);
     management_install_threads(&table);
 }
 

@@ -32,7 +32,8 @@ typedef struct {
     jint (*flags)(JNIEnv *env, jobjectArray names, FlagRecord *records, jint count);
     jint (*internal_thread_times)(JNIEnv *env, jobjectArray names, jlongArray times);
     jboolean (*reset_statistic)(JNIEnv *env, jvalue subject, int statistic);
-    void *unused_threshold_functions[2]; // No pool says that it has thresholds.
+    void (*set_sensor)(JNIEnv *env, jobject pool, int kind, jobject sensor);
+    jlong (*set_threshold)(JNIEnv *env, jobject pool, int kind, jlong threshold);
     jobject (*pool_usage_after_cycle)(JNIEnv *env, jobject pool);
     jint (*extra_attributes)(JNIEnv *env, jobject collector, ExtraAttribute *attributes, jint count);
     void (*last_cycle)(JNIEnv *env, jobject collector, CycleRecord *record);
@@ -53,12 +54,24 @@ _Static_assert(sizeof(ManagementTable) == 40 * sizeof(void *), "libmanagement ca
 void management_install_cycles(ManagementTable *table);
 void management_install_flags(ManagementTable *table);
 void management_install_memory(ManagementTable *table);
+void management_install_sensors(ManagementTable *table);
 void management_install_threads(ManagementTable *table);
 
 size_t management_flag_count(void);
+bool management_reports_contention(void);
+void management_reset_contention_times(void);
 int64_t collector_bean_count(Ref bean);
 int64_t collector_bean_time_ms(Ref bean);
 void pool_bean_reset_peak(Ref bean);
+
+typedef enum { CODE_POOL, METADATA_POOL, HEAP_POOL, POOL_COUNT } Pool;
+Pool pool_of_bean(Ref bean);
+// A MemoryUsage, of the heap as that cycle left it or of another pool as it is now; and how much of it is used.
+jobject pool_usage_after(JavaThread *thread, Pool pool, const GcCycle *cycle, size_t *used_bytes);
+
+// Starts the thread that follows each cycle with notifications and sensors_check(), unless it runs. May throw.
+void notifier_start(JavaThread *thread);
+void sensors_check(JavaThread *thread, const GcCycle *cycle);
 
 #define CYCLE_COLLECTOR_NAME "Shenandoah Cycles"
 enum { EXTRA_ATTRIBUTE_COUNT = 1 };

@@ -44,6 +44,7 @@ static void last_cycle(JNIEnv *env, jobject collector, CycleRecord *record) {
 }
 
 static AtomicWord last_notified;
+static AtomicByte has_listeners;
 
 // The bean makes its report of whichever cycle is last by then, so one that is overtaken meanwhile is passed over.
 static void notify_of(JavaThread *thread, GcCycle cycle) {
@@ -64,19 +65,26 @@ static void send_notifications(JavaThread *self) {
         gc_wait_for_cycle_after(word_load(&last_notified));
         GcCycle cycle = gc_last_cycle();
         word_store(&last_notified, cycle.number);
-        notify_of(self, cycle);
+        if (byte_load_acquire(&has_listeners)) notify_of(self, cycle);
         take_exception(self); // One listener's failure must not end the service.
+        sensors_check(self, &cycle);
     }
+}
+
+void notifier_start(JavaThread *thread) {
+    static AtomicByte is_started;
+    if (byte_exchange_acq_rel(&is_started, true)) return;
+    word_store(&last_notified, gc_last_cycle().number);
+    thread_start_service(thread, "Notification Thread", send_notifications);
+    if (has_exception(thread)) byte_store(&is_started, false);
 }
 
 // The bean itself drops a notification that nobody listens for, so there is nothing to turn off.
 static void enable_notifications(JNIEnv *env, jobject collector, jboolean is_on) {
-    static AtomicByte is_started;
     VM_ENTRY(env);
-    if (!collector_bean_counts_cycles(from_jni(collector)) || byte_exchange_acq_rel(&is_started, true)) return;
-    word_store(&last_notified, gc_last_cycle().number);
-    thread_start_service(thread, "Notification Thread", send_notifications);
-    if (has_exception(thread)) byte_store(&is_started, false);
+    if (!collector_bean_counts_cycles(from_jni(collector))) return;
+    byte_store_release(&has_listeners, true);
+    notifier_start(thread);
 }
 
 void management_install_cycles(ManagementTable *table) {

@@ -13,17 +13,9 @@
 #include "vm/runtime/loading.h"
 #include "vm/runtime/strings.h"
 
-typedef enum {
-    CODE_POOL,
-    METADATA_POOL,
-    HEAP_POOL,
-    CODE_MANAGER,
-    METADATA_MANAGER,
-    PAUSE_COLLECTOR,
-    CYCLE_COLLECTOR,
-    BEAN_COUNT,
-    POOL_COUNT = CODE_MANAGER,
-} BeanId;
+// A Pool, or one of these.
+typedef unsigned BeanId;
+enum { CODE_MANAGER = POOL_COUNT, METADATA_MANAGER, PAUSE_COLLECTOR, CYCLE_COLLECTOR, BEAN_COUNT };
 
 static const struct {
     const char *name;
@@ -44,10 +36,11 @@ static Ref make_bean(JavaThread *thread, BeanId id) {
     HANDLE_SCOPE(thread);
     Handle name = handle_new(thread, string_from_text(thread, descriptions[id].name));
     if (has_exception(thread) || !KNOWN(thread, BeanFactory)) return NULL_REF;
-    Value no_threshold = long_value(-1);
+    enum { THRESHOLD_NOT_SET = 0, NO_SUCH_THRESHOLD = -1 };
     if (id < POOL_COUNT)
         return value_ref(CALL(thread, known.BeanFactory_pool, handle_value(name), int_value(id == HEAP_POOL),
-                              no_threshold, no_threshold));
+                              long_value(THRESHOLD_NOT_SET),
+                              long_value(id == HEAP_POOL ? THRESHOLD_NOT_SET : NO_SUCH_THRESHOLD)));
     if (id < PAUSE_COLLECTOR) return value_ref(CALL(thread, known.BeanFactory_manager, handle_value(name)));
     // The richer bean is in a module that the program may have left out.
     bool is_extended = KNOWN(thread, ExtendedCollector);
@@ -159,7 +152,17 @@ static jobject pool_peak_usage(JNIEnv *env, jobject pool) {
 static jobject pool_usage_after_cycle(JNIEnv *env, jobject pool) {
     VM_ENTRY(env);
     if (id_of(from_jni(pool)) != HEAP_POOL) return NULL;
-    return usage_object(thread, heap_figures(gc_last_cycle().after));
+    GcCycle cycle = gc_last_cycle();
+    GcUsage now = gc_usage(), before_any = {.initial_bytes = now.initial_bytes, .max_bytes = now.max_bytes};
+    return usage_object(thread, heap_figures(cycle.number ? cycle.after : before_any));
+}
+
+Pool pool_of_bean(Ref bean) { return id_of(bean); }
+
+jobject pool_usage_after(JavaThread *thread, Pool pool, const GcCycle *cycle, size_t *used_bytes) {
+    Usage usage = pool == HEAP_POOL ? heap_figures(cycle->after) : usage_of(pool);
+    *used_bytes = usage.used;
+    return usage_object(thread, usage);
 }
 
 static jobject memory_usage(JNIEnv *env, jboolean of_heap) {

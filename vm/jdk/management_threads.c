@@ -1,15 +1,17 @@
 // What ThreadMXBean asks about threads. It names them by Thread.getId(), and the calling thread by 0.
 #include "gc/gc.h"
 #include "support/clock.h"
+#include "vm/jdk/lock_owners.h"
 #include "vm/jdk/management.h"
 #include "vm/jdk/results.h"
 #include "vm/jdk/thread_snapshot.h"
 #include "vm/runtime/call.h"
+#include "vm/runtime/safepoint.h"
 #include "vm/runtime/threads.h"
 
 #include <time.h>
 
-enum { STATE_IN_NATIVE = 0x400000, NOT_MEASURED = -1 };
+enum { STATE_SUSPENDED = 0x100000, STATE_IN_NATIVE = 0x400000, NOT_MEASURED = -1 };
 
 static int64_t id_at(jlongArray ids, int32_t index) { return ((int64_t *)array_data(from_jni(ids)))[index]; }
 static Value slot_value(Slot *slot) { return slot ? ref_value(gc_load(slot)) : NO_VALUE; }
@@ -18,68 +20,84 @@ typedef struct {
     bool with_monitors, with_synchronizers;
 } Details;
 
-static bool is_really_held(const ThreadSnapshot *snapshot, const LockedMonitor *monitor) {
-    return snapshot_is_parked(snapshot) || !snapshot_awaits(snapshot, gc_load(monitor->object));
-}
-
 // Sets `objects` to an Object[] and `depths` to an int[].
 static bool make_monitors(JavaThread *thread, const ThreadSnapshot *snapshot, Handle objects, Handle depths) {
     const LockedMonitor *first = snapshot->monitors.items, *end = first + snapshot->monitors.count;
     HandleMark list = handle_mark(thread);
     for (const LockedMonitor *monitor = first; monitor < end; monitor++)
-        if (is_really_held(snapshot, monitor)) list_add(thread, gc_load(monitor->object));
+        if (snapshot_still_holds(snapshot, monitor)) list_add(thread, gc_load(monitor->object));
     handle_set(objects, list_to_array(list, known.Object));
     if (has_exception(thread)) return false;
     handle_set(depths, primitive_array_new(thread, TYPE_INT, array_length(deref(objects))));
     if (has_exception(thread)) return false;
     int32_t *depth = array_data(deref(depths));
     for (const LockedMonitor *monitor = first; monitor < end; monitor++)
-        if (is_really_held(snapshot, monitor)) *depth++ = monitor->depth;
+        if (snapshot_still_holds(snapshot, monitor)) *depth++ = monitor->depth;
     return true;
 }
 
 // Those that some thread is parked on. Finding the others would take a walk of the whole heap.
-static Ref contended_synchronizers(JavaThread *thread, const Snapshots *all, const ThreadSnapshot *owner) {
+static Ref contended_synchronizers(JavaThread *thread, const ThreadSnapshot *owner) {
     HandleMark list = handle_mark(thread);
-    for (const ThreadSnapshot *waiter = all->items; waiter < all->items + all->count; waiter++) {
-        if (waiter->owner != owner || !snapshot_is_parked(waiter)) continue;
-        size_t seen = 0;
-        while (seen < list_length(list) && !snapshot_awaits(waiter, root_get(list.top[seen]))) seen++;
-        if (seen == list_length(list)) list_add(thread, gc_load(waiter->awaited));
-    }
+    for (size_t i = 0; i < owner->synchronizers.count; i++) list_add(thread, gc_load(owner->synchronizers.items[i]));
     return list_to_array(list, known.Object);
 }
 
-static Ref make_info(JavaThread *thread, const Snapshots *all, const ThreadSnapshot *snapshot, Details details) {
+static Value state_of(const ThreadSnapshot *snapshot) {
+    return int_value((int32_t)snapshot->status | (snapshot->is_in_native ? STATE_IN_NATIVE : 0) |
+                     (snapshot->is_suspended ? STATE_SUSPENDED : 0));
+}
+
+static Value time_of(DelayTotals delays) {
+    return long_value(management_reports_contention() ? delays.total_ns / NS_PER_MS : NOT_MEASURED);
+}
+
+static Ref make_info(JavaThread *thread, const ThreadSnapshot *snapshot, Details details) {
     HANDLE_SCOPE(thread);
     Handle monitors = handle_new(thread, NULL_REF), depths = handle_new(thread, NULL_REF);
     if (details.with_monitors && !make_monitors(thread, snapshot, monitors, depths)) return NULL_REF;
     Handle synchronizers =
-        handle_new(thread, details.with_synchronizers ? contended_synchronizers(thread, all, snapshot) : NULL_REF);
+        handle_new(thread, details.with_synchronizers ? contended_synchronizers(thread, snapshot) : NULL_REF);
+    if (has_exception(thread)) return NULL_REF;
     Handle trace = handle_new(thread, snapshot_stack_trace(thread, snapshot));
     if (has_exception(thread)) return NULL_REF;
     Handle info = result_new(thread, KNOWN(thread, ThreadInfo));
     if (has_exception(thread)) return NULL_REF;
-    CALL(thread, known.ThreadInfo_new, handle_value(info), slot_value(snapshot->object),
-         int_value((int32_t)snapshot->status | (snapshot->is_in_native ? STATE_IN_NATIVE : 0)),
+    CALL(thread, known.ThreadInfo_new, handle_value(info), slot_value(snapshot->object), state_of(snapshot),
          slot_value(snapshot->awaited), slot_value(snapshot->owner ? snapshot->owner->object : NULL),
-         {snapshot->blocked_count}, long_value(NOT_MEASURED), {snapshot->waited_count}, long_value(NOT_MEASURED),
+         {snapshot->blocked.count}, time_of(snapshot->blocked), {snapshot->waited.count}, time_of(snapshot->waited),
          handle_value(trace), handle_value(monitors), handle_value(depths), handle_value(synchronizers));
     return deref(info);
 }
 
+// Programs ask about each thread in turn, so a question about one stops the others only if they are part of the answer.
+static Snapshots take_for(JavaThread *thread, jlongArray ids, size_t max_depth, Details details) {
+    if (!ids || array_length(from_jni(ids)) != 1) return snapshots_take(thread, max_depth);
+    if (!details.with_synchronizers) {
+        Snapshots one = snapshots_take_one(thread, id_at(ids, 0), max_depth);
+        if (one.count == 0 || !snapshot_may_await_an_owner(&one.items[0])) return one;
+        snapshots_free(&one);
+    }
+    return snapshots_take_around(thread, id_at(ids, 0), max_depth);
+}
+
+static bool check_ids(JavaThread *thread, jlongArray ids) {
+    for (int32_t i = 0; ids && i < array_length(from_jni(ids)) && !has_exception(thread); i++)
+        if (id_at(ids, i) <= 0) throw_new(thread, "IllegalArgumentException", "Invalid thread ID entry");
+    return !has_exception(thread);
+}
+
 // A ThreadInfo[] with null for each id whose thread is not alive. Null `ids` mean all threads.
 static Ref make_infos(JavaThread *thread, jlongArray ids, jint max_depth, Details details) {
-    SCOPED_SNAPSHOTS all = snapshots_take(thread, max_depth < 0 ? SIZE_MAX : (size_t)max_depth);
-    int32_t count = ids ? array_length(from_jni(ids)) : (int32_t)all.count;
-    HandleMark list = handle_mark(thread);
-    for (int32_t i = 0; i < count; i++) {
-        size_t found = ids ? 0 : (size_t)i;
-        while (ids && found < all.count && all.items[found].id != id_at(ids, i)) found++;
-        Ref info = found < all.count ? make_info(thread, &all, &all.items[found], details) : NULL_REF;
-        if (!list_add(thread, info)) return NULL_REF;
+    if (!check_ids(thread, ids)) return NULL_REF;
+    SCOPED_SNAPSHOTS taken = take_for(thread, ids, max_depth < 0 ? SIZE_MAX : (size_t)max_depth, details);
+    int32_t count = ids ? array_length(from_jni(ids)) : (int32_t)taken.count;
+    Handle infos = result_array_new(thread, KNOWN(thread, ThreadInfo), count);
+    for (int32_t i = 0; i < count && !has_exception(thread); i++) {
+        const ThreadSnapshot *snapshot = ids ? snapshots_find(&taken, id_at(ids, i)) : &taken.items[i];
+        if (snapshot) result_set_element(thread, infos, i, make_info(thread, snapshot, details));
     }
-    return list_to_array(list, KNOWN(thread, ThreadInfo));
+    return has_exception(thread) ? NULL_REF : deref(infos);
 }
 
 static jint thread_infos(JNIEnv *env, jlongArray ids, jint max_depth, jobjectArray results) {
@@ -107,22 +125,36 @@ static jobjectArray deadlocks(JNIEnv *env, jboolean only_monitors) {
 
 static jobjectArray monitor_deadlocks(JNIEnv *env) { return deadlocks(env, true); }
 
-// Each stores one figure of a stopped thread into an int64_t.
+static void restart_clock(Delays *delays) {
+    delays->total_ns = 0;
+    if (delays->since_ns) delays->since_ns = clock_now_ns();
+}
+
+static void restart_clocks(Mutator *mutator, void *context) {
+    restart_clock(&((JavaThread *)mutator)->blocked);
+    restart_clock(&((JavaThread *)mutator)->waited);
+}
+
+// A handshake would not do: a thread that notifies another changes that one's figures.
+static void restart_all_clocks(void *context) { handshake_all(restart_clocks, NULL); }
+void management_reset_contention_times(void) { safepoint_run("ResetContentionTimes", restart_all_clocks, NULL); }
+
+// Each stores one figure of a thread, which may be running, into an int64_t.
 typedef void Meter(JavaThread *target, void *result);
 
 static void read_allocated_bytes(JavaThread *target, void *result) {
     *(int64_t *)result = (int64_t)gc_thread_allocated_bytes(&target->gc);
 }
 
-// The low two bits of a Linux CPU clock's id say what it counts.
-enum { CLOCK_KIND_BITS = 3, CLOCK_OF_USER_TIME = 1, CLOCK_OF_ALL_TIME = 2 };
+// The id of a Linux CPU clock: the complement of a task's id, a bit for "this thread alone", and what it counts.
+enum { CLOCK_TASK_SHIFT = 3, CLOCK_OF_THREAD = 4, CLOCK_OF_USER_TIME = 1, CLOCK_OF_ALL_TIME = 2 };
 
-static int64_t cpu_time_ns(const JavaThread *target, int kind) {
-    clockid_t clock;
+// It does not ask the C library, whose record is gone if a native thread has ended without detaching.
+static int64_t cpu_time_ns(const JavaThread *target, unsigned kind) {
+    if (!target->os_id) return 0; // It has been started, but has not yet run.
     struct timespec time;
-    if (pthread_getcpuclockid(target->os_thread, &clock) || clock_gettime((clock & ~CLOCK_KIND_BITS) | kind, &time))
-        return NOT_MEASURED;
-    return time.tv_sec * NS_PER_SECOND + time.tv_nsec;
+    clockid_t clock = (clockid_t)(~(unsigned)target->os_id << CLOCK_TASK_SHIFT | CLOCK_OF_THREAD | kind);
+    return clock_gettime(clock, &time) ? NOT_MEASURED : time.tv_sec * NS_PER_SECOND + time.tv_nsec;
 }
 
 static void read_cpu_time(JavaThread *target, void *result) {
@@ -133,19 +165,12 @@ static void read_user_time(JavaThread *target, void *result) {
 }
 
 static int64_t measure(JavaThread *thread, int64_t id, Meter *meter) {
-    HANDLE_SCOPE(thread);
-    HandleMark list = handle_mark(thread);
+    int64_t result = NOT_MEASURED;
     if (id == 0)
-        list_add(thread, thread_object(thread));
+        meter(thread, &result);
     else
-        threads_push_handles(thread);
-    for (size_t i = 0; i < list_length(list); i++) {
-        if (id != 0 && FIELD(int64_t, root_get(list.top[i]), known.Thread_tid) != id) continue;
-        int64_t result = 0; // Of a thread that has been started but has not yet run.
-        thread_inspect(thread, (Handle){&list.top[i]}, meter, &result);
-        return result;
-    }
-    return NOT_MEASURED;
+        thread_glance_at(id, meter, &result);
+    return result;
 }
 
 static void measure_each(JNIEnv *env, jlongArray ids, jlongArray results, Meter *meter) {
@@ -153,6 +178,7 @@ static void measure_each(JNIEnv *env, jlongArray ids, jlongArray results, Meter 
     for (int32_t i = 0; i < array_length(from_jni(ids)); i++) {
         int64_t result = measure(thread, id_at(ids, i), meter);
         ((int64_t *)array_data(from_jni(results)))[i] = result;
+        thread_poll(thread);
     }
 }
 

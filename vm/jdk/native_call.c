@@ -4,6 +4,7 @@
 #include "vm/jdk/native_method.h"
 #include "vm/runtime/async_exception.h"
 #include "vm/runtime/host.h"
+#include "vm/runtime/suspension.h"
 
 // System V returns this in rax and xmm0, so it holds the result of a function of any type.
 typedef struct {
@@ -73,13 +74,21 @@ static NOINLINE Value call_jni(JavaThread *thread, Method *method, const NativeM
     return has_exception(thread) ? NO_VALUE : value_from_native(method->result_type, result);
 }
 
+static NOINLINE Value return_alerted(JavaThread *thread, const Method *method, Value result) {
+    bool is_reference = method->result_type == TYPE_REFERENCE && !has_exception(thread);
+    Handle kept = handle_new(thread, is_reference ? value_ref(result) : NULL_REF);
+    thread_await_resumption(thread);
+    if (async_exception_try_throw(thread)) return NO_VALUE;
+    return is_reference ? handle_value(kept) : result;
+}
+
 Value host_call_native(JavaThread *thread, Method *method, Value *arguments) {
     HANDLE_SCOPE(thread);
     const NativeMethod *native = native_method_of(method);
     Value result = !native->builtin             ? call_jni(thread, method, native, arguments)
                    : native->touches_raw_memory ? memory_faults_call_guarded(native->builtin, thread, arguments)
                                                 : native->builtin(thread, arguments);
-    return async_exception_try_throw(thread) ? NO_VALUE : result;
+    return UNLIKELY(mutator_is_alerted(thread_mutator(thread))) ? return_alerted(thread, method, result) : result;
 }
 
 void *host_linked_function(const Method *method) {

@@ -2,6 +2,14 @@
 
 #include "vm/runtime/strings.h"
 
+bool list_add(JavaThread *thread, Ref part) {
+    if (spare_handle_count(thread) > 0)
+        handle_new(thread, part);
+    else if (!has_exception(thread))
+        throw_out_of_memory(thread, OUT_OF_ARRAY_SIZE);
+    return !has_exception(thread);
+}
+
 Ref list_to_array(HandleMark list, Class *component) {
     JavaThread *thread = list.thread;
     size_t length = list_length(list);

@@ -4,6 +4,7 @@
 
 #include "classloading/modules.h"
 #include "logging/log.h"
+#include "vm/jdk/lock_owners.h"
 #include "vm/jdk/results.h"
 #include "vm/jdk/thread_snapshot.h"
 #include "vm/runtime/options.h"
@@ -84,9 +85,9 @@ static void print_thread(JavaThread *thread, Text *text, const ThreadSnapshot *s
 }
 
 // Takes the marks off the circle's threads, so that it is printed once.
-static void print_deadlock(JavaThread *thread, Text *text, Snapshots *all, ThreadSnapshot *waiter) {
+static void print_deadlock(JavaThread *thread, Text *text, ThreadSnapshot *waiter) {
     text_printf(text, "Found one Java-level deadlock:\n=============================\n");
-    for (; waiter->is_deadlocked; waiter = &all->items[waiter->owner - all->items]) {
+    for (; waiter->is_deadlocked; waiter = waiter->owner) {
         waiter->is_deadlocked = false;
         print_name(text, waiter);
         text_printf(text, ":\n  waiting %s ",
@@ -103,7 +104,7 @@ static void print_deadlocks(JavaThread *thread, Text *text, Snapshots *all) {
     snapshots_find_deadlocks(all, true);
     for (size_t i = 0; i < all->count; i++) {
         if (!all->items[i].is_deadlocked) continue;
-        print_deadlock(thread, text, all, &all->items[i]);
+        print_deadlock(thread, text, &all->items[i]);
         count++;
     }
     if (count) text_printf(text, "Found %zu deadlock%s.\n", count, count > 1 ? "s" : "");

@@ -7,6 +7,7 @@
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/parking.h"
 #include "vm/runtime/strings.h"
+#include "vm/runtime/suspension.h"
 #include "vm/runtime/threads.h"
 
 #include <sched.h>
@@ -63,23 +64,34 @@ EXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, jclass class) {
     return to_jni(thread, threads_all(thread));
 }
 
+static int64_t id_of(jobjectArray objects, int32_t index) {
+    return FIELD(int64_t, array_get(from_jni(objects), index), known.Thread_tid);
+}
+
 // A stack trace for each thread; null for one that is not alive.
 EXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass class, jobjectArray objects) {
     VM_ENTRY(env);
+    int32_t count = array_length(from_jni(objects));
+    SCOPED_SNAPSHOTS taken =
+        count == 1 ? snapshots_take_one(thread, id_of(objects, 0), SIZE_MAX) : snapshots_take(thread, SIZE_MAX);
     HandleMark list = handle_mark(thread);
-    for (int32_t i = 0; i < array_length(from_jni(objects)); i++)
-        if (!list_add(thread, thread_stack_trace(thread, array_get(from_jni(objects), i)))) return NULL;
+    for (int32_t i = 0; i < count; i++) {
+        const ThreadSnapshot *snapshot = snapshots_find(&taken, id_of(objects, i));
+        if (!list_add(thread, snapshot ? snapshot_stack_trace(thread, snapshot) : NULL_REF)) return NULL;
+    }
     Class *element = KNOWN(thread, StackTraceElement);
     return to_jni(thread, list_to_array(list, element ? array_class_of(thread, element) : NULL));
 }
 
 EXPORT void JVM_SuspendThread(JNIEnv *env, jobject object) {
     VM_ENTRY(env);
-    throw_new(thread, "UnsupportedOperationException", "Thread.suspend() is not implemented in this VM");
+    thread_suspend(thread, handle_from_jni(thread, object));
 }
 
-// No thread is ever suspended. Thread.stop() calls this too.
-EXPORT void JVM_ResumeThread(JNIEnv *env, jobject object) {}
+EXPORT void JVM_ResumeThread(JNIEnv *env, jobject object) {
+    VM_ENTRY(env);
+    thread_resume(thread, handle_from_jni(thread, object));
+}
 
 static Value current(JavaThread *thread, Value *arguments) { return (Value){.as_root = thread->object}; }
 

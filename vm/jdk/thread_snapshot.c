@@ -2,10 +2,10 @@
 
 #include "classloading/bytecodes.h"
 #include "classloading/cld.h"
+#include "support/clock.h"
+#include "vm/jdk/lock_owners.h"
 #include "vm/jdk/results.h"
 #include "vm/runtime/backtrace.h"
-#include "vm/runtime/monitor.h"
-#include "vm/runtime/options.h"
 #include "vm/runtime/safepoint.h"
 #include "vm/runtime/threads.h"
 
@@ -41,7 +41,7 @@ static void add_frame(ThreadSnapshot *snapshot, JavaFrame frame) {
 static void capture_stack(JavaThread *target, ThreadSnapshot *snapshot, size_t max_depth) {
     VECTOR(int32_t) depths = {0};
     JavaFrame frame;
-    for (StackWalk walk = stack_walk_start(target); stack_walk_next(&walk, &frame);) {
+    for (StackWalk walk = stack_walk_start(target); max_depth > 0 && stack_walk_next(&walk, &frame);) {
         bool is_shown = !(frame.method->traits & TRAIT_HIDDEN) && snapshot->frames.count < max_depth;
         for (size_t count = locks_taken_by(frame); count > 0; count--)
             VECTOR_PUSH(&depths, is_shown ? (int32_t)snapshot->frames.count : UNKNOWN_DEPTH);
@@ -55,10 +55,8 @@ static void capture_stack(JavaThread *target, ThreadSnapshot *snapshot, size_t m
     VECTOR_FREE(&depths);
 }
 
-static bool runs_native_code(JavaThread *target) {
-    JavaFrame frame;
-    StackWalk walk = stack_walk_start(target);
-    return stack_walk_next(&walk, &frame) && method_is_native(frame.method);
+static DelayTotals totals_so_far(Delays delays) {
+    return (DelayTotals){delays.count, delays.total_ns + (delays.since_ns ? clock_now_ns() - delays.since_ns : 0)};
 }
 
 static void capture(JavaThread *target, void *context) {
@@ -67,10 +65,11 @@ static void capture(JavaThread *target, void *context) {
     Ref object = thread_object(target);
     snapshot->status = FIELD(int32_t, object, known.Thread_threadStatus);
     snapshot->is_in_native =
-        snapshot->status == THREAD_RUNNABLE && target != request->asker && runs_native_code(target);
+        snapshot->status == THREAD_RUNNABLE && target != request->asker && stack_top_is_native(target);
     snapshot->os_id = target->os_id;
-    snapshot->blocked_count = target->blocked_count;
-    snapshot->waited_count = target->waited_count;
+    snapshot->is_suspended = target->is_suspended;
+    snapshot->blocked = totals_so_far(target->blocked);
+    snapshot->waited = totals_so_far(target->waited);
     Ref awaited =
         snapshot_is_parked(snapshot) ? get_ref(object, known.Thread_parkBlocker) : root_get(target->awaited_object);
     if (!ref_is_null(awaited)) snapshot->awaited = strong_handle_new(awaited);
@@ -78,62 +77,31 @@ static void capture(JavaThread *target, void *context) {
 }
 
 // A thread that has been started but has not yet run is alive, with an empty stack.
-static bool take(JavaThread *thread, Handle object, size_t max_depth, ThreadSnapshot *snapshot) {
-    *snapshot = (ThreadSnapshot){.status = THREAD_RUNNABLE};
-    bool was_running = thread_inspect(thread, object, capture, &(Capture){snapshot, max_depth, thread});
-    if (!was_running && !FIELD(int64_t, deref(object), known.Thread_eetop)) return false;
-    snapshot->object = strong_handle_new(deref(object));
-    snapshot->id = FIELD(int64_t, deref(object), known.Thread_tid);
-    return true;
+static void add_if_alive(JavaThread *thread, Handle object, size_t max_depth, Snapshots *snapshots) {
+    ThreadSnapshot snapshot = {.status = THREAD_RUNNABLE, .id = FIELD(int64_t, deref(object), known.Thread_tid)};
+    bool was_running = thread_inspect(thread, object, capture, &(Capture){&snapshot, max_depth, thread});
+    if (!was_running && !thread_is_alive(deref(object))) return;
+    snapshot.object = strong_handle_new(deref(object));
+    VECTOR_PUSH(snapshots, snapshot);
 }
 
-static void snapshot_free(ThreadSnapshot *snapshot) {
-    strong_handle_release(snapshot->object);
-    if (snapshot->awaited) strong_handle_release(snapshot->awaited);
-    while (snapshot->monitors.count) strong_handle_release(VECTOR_POP(&snapshot->monitors).object);
-    while (snapshot->mirrors.count) strong_handle_release(VECTOR_POP(&snapshot->mirrors));
-    VECTOR_FREE(&snapshot->frames);
-    VECTOR_FREE(&snapshot->monitors);
-    VECTOR_FREE(&snapshot->mirrors);
+static void index_by_id(Snapshots *snapshots) {
+    for (size_t i = 0; i < snapshots->count; i++)
+        table_add(&snapshots->by_id, thread_id_hash(snapshots->items[i].id), &snapshots->items[i]);
 }
 
-void snapshots_free(Snapshots *snapshots) {
-    for (size_t i = 0; i < snapshots->count; i++) snapshot_free(&snapshots->items[i]);
-    VECTOR_FREE(snapshots);
+static bool has_id(const void *snapshot, const void *id) {
+    return ((const ThreadSnapshot *)snapshot)->id == *(const int64_t *)id;
 }
 
-bool snapshot_awaits(const ThreadSnapshot *snapshot, Ref object) {
-    return snapshot->awaited && ref_same(gc_load(snapshot->awaited), object);
-}
-
-static Ref exclusive_owner(Ref blocker) {
-    bool can_be_owned = known.Synchronizer && class_is_subtype(object_class(blocker), known.Synchronizer);
-    return can_be_owned ? get_ref(blocker, known.Synchronizer_exclusiveOwnerThread) : NULL_REF;
-}
-
-static bool owns_what_is_awaited(const ThreadSnapshot *candidate, const ThreadSnapshot *waiter) {
-    Ref awaited = gc_load(waiter->awaited);
-    if (snapshot_is_parked(waiter)) return ref_same(exclusive_owner(awaited), gc_load(candidate->object));
-    for (size_t i = 0; i < candidate->monitors.count; i++)
-        if (ref_same(gc_load(candidate->monitors.items[i].object), awaited))
-            return snapshot_is_parked(candidate) || !snapshot_awaits(candidate, awaited);
-    return false;
-}
-
-static void find_owner(ThreadSnapshot *waiter, const Snapshots *all) {
-    if (!waiter->awaited) return;
-    // Idle threads, of which there may be thousands, wait for something that nobody owns.
-    Ref awaited = gc_load(waiter->awaited);
-    if (snapshot_is_parked(waiter) ? ref_is_null(exclusive_owner(awaited))
-                                   : !(u32_load(object_status(awaited)) & STATUS_LOCKED))
-        return;
-    for (size_t i = 0; i < all->count && !waiter->owner; i++)
-        if (owns_what_is_awaited(&all->items[i], waiter)) waiter->owner = &all->items[i];
+ThreadSnapshot *snapshots_find(const Snapshots *snapshots, int64_t id) {
+    return table_find(&snapshots->by_id, thread_id_hash(id), has_id, &id);
 }
 
 typedef struct {
     JavaThread *thread;
     size_t max_depth;
+    const int64_t *only_id; // NULL if all stacks are wanted.
     Snapshots snapshots;
 } Census;
 
@@ -144,48 +112,66 @@ static void take_all(void *context) {
     HandleMark list = handle_mark(thread);
     threads_push_handles(thread);
     for (size_t i = 0; i < list_length(list); i++) {
-        ThreadSnapshot snapshot;
-        if (take(thread, (Handle){&list.top[i]}, census->max_depth, &snapshot))
-            VECTOR_PUSH(&census->snapshots, snapshot);
+        Handle object = {&list.top[i]};
+        bool wants_stack = !census->only_id || *census->only_id == FIELD(int64_t, deref(object), known.Thread_tid);
+        add_if_alive(thread, object, wants_stack ? census->max_depth : 0, &census->snapshots);
     }
-    for (size_t i = 0; i < census->snapshots.count; i++) find_owner(&census->snapshots.items[i], &census->snapshots);
+    index_by_id(&census->snapshots);
+    snapshots_find_owners(thread, &census->snapshots);
 }
 
-Snapshots snapshots_take(JavaThread *thread, size_t max_depth) {
-    Census census = {.thread = thread, .max_depth = max_depth};
+static Snapshots take_census(Census census) {
     safepoint_run("ThreadDump", take_all, &census);
     return census.snapshots;
 }
 
-size_t snapshots_find_deadlocks(Snapshots *snapshots, bool counts_synchronizers) {
-    size_t found = 0;
-    for (ThreadSnapshot *start = snapshots->items; start < snapshots->items + snapshots->count; start++) {
-        const ThreadSnapshot *waiter = start;
-        // A chain that runs into some other circle ends when it is longer than any circle can be.
-        for (size_t length = 0; waiter && length < snapshots->count && !start->is_deadlocked; length++) {
-            waiter = counts_synchronizers || !snapshot_is_parked(waiter) ? waiter->owner : NULL;
-            start->is_deadlocked = waiter == start;
-        }
-        found += start->is_deadlocked;
-    }
-    return found;
+Snapshots snapshots_take(JavaThread *thread, size_t max_depth) {
+    return take_census((Census){.thread = thread, .max_depth = max_depth});
+}
+
+Snapshots snapshots_take_around(JavaThread *thread, int64_t id, size_t max_depth) {
+    return take_census((Census){.thread = thread, .max_depth = max_depth, .only_id = &id});
+}
+
+Snapshots snapshots_take_one(JavaThread *thread, int64_t id, size_t max_depth) {
+    HANDLE_SCOPE(thread);
+    Snapshots snapshots = {0};
+    Handle object = handle_new(thread, thread_with_id(id));
+    if (!handle_is_null(object)) add_if_alive(thread, object, max_depth, &snapshots);
+    index_by_id(&snapshots);
+    return snapshots;
+}
+
+static void snapshot_free(ThreadSnapshot *snapshot) {
+    strong_handle_release(snapshot->object);
+    if (snapshot->awaited) strong_handle_release(snapshot->awaited);
+    while (snapshot->monitors.count) strong_handle_release(VECTOR_POP(&snapshot->monitors).object);
+    while (snapshot->mirrors.count) strong_handle_release(VECTOR_POP(&snapshot->mirrors));
+    VECTOR_FREE(&snapshot->frames);
+    VECTOR_FREE(&snapshot->monitors);
+    VECTOR_FREE(&snapshot->mirrors);
+    VECTOR_FREE(&snapshot->synchronizers);
+}
+
+void snapshots_free(Snapshots *snapshots) {
+    for (size_t i = 0; i < snapshots->count; i++) snapshot_free(&snapshots->items[i]);
+    VECTOR_FREE(snapshots);
+    table_free(&snapshots->by_id);
+}
+
+bool snapshot_still_holds(const ThreadSnapshot *snapshot, const LockedMonitor *monitor) {
+    return !snapshot->awaited || snapshot_is_parked(snapshot) ||
+           !ref_same(gc_load(snapshot->awaited), gc_load(monitor->object));
 }
 
 Ref snapshot_stack_trace(JavaThread *thread, const ThreadSnapshot *snapshot) {
-    HandleMark list = handle_mark(thread);
-    for (size_t i = 0; i < snapshot->frames.count && !has_exception(thread); i++) {
-        Handle element = result_new(thread, KNOWN(thread, StackTraceElement));
-        if (!handle_is_null(element)) trace_element_fill(thread, element, snapshot->frames.items[i]);
-    }
-    return list_to_array(list, has_exception(thread) ? NULL : KNOWN(thread, StackTraceElement));
-}
-
-Ref thread_stack_trace(JavaThread *thread, Ref object) {
     HANDLE_SCOPE(thread);
-    ThreadSnapshot snapshot;
-    size_t max_depth = options.max_trace_depth ? options.max_trace_depth : SIZE_MAX;
-    if (!take(thread, handle_new(thread, object), max_depth, &snapshot)) return NULL_REF;
-    Ref trace = snapshot_stack_trace(thread, &snapshot);
-    snapshot_free(&snapshot);
-    return trace;
+    Handle trace = result_array_new(thread, KNOWN(thread, StackTraceElement), snapshot->frames.count);
+    for (size_t i = 0; i < snapshot->frames.count && !has_exception(thread); i++) {
+        HANDLE_SCOPE(thread);
+        Handle element = result_new(thread, known.StackTraceElement);
+        if (result_set_element(thread, trace, i, deref(element)))
+            trace_element_fill(thread, element, snapshot->frames.items[i]);
+    }
+    return has_exception(thread) ? NULL_REF : deref(trace);
 }

@@ -4,46 +4,61 @@
 // and the thread itself.
 #pragma once
 
+#include "support/table.h"
 #include "support/vector.h"
 #include "vm/runtime/handle.h"
 #include "vm/runtime/stack_walk.h"
 
 enum { UNKNOWN_DEPTH = -1 };
 
+typedef struct ThreadSnapshot ThreadSnapshot;
+
 typedef struct {
     Slot *object;
     int32_t depth; // Of the frame that locked it.
 } LockedMonitor;
 
-typedef struct ThreadSnapshot {
+typedef struct {
+    uint64_t count;
+    int64_t total_ns;
+} DelayTotals;
+
+struct ThreadSnapshot {
     Slot *object;
     int64_t id;
     ThreadStatus status;
-    bool is_in_native;
+    bool is_in_native, is_suspended;
     int os_id;
-    uint64_t blocked_count, waited_count;
-    Slot *awaited;                      // The monitor that it waits for or on, or what it is parked on; or NULL.
-    const struct ThreadSnapshot *owner; // Of that, or NULL.
-    bool is_deadlocked;                 // Set by snapshots_find_deadlocks().
-    VECTOR(JavaFrame) frames;           // Newest first, without the hidden ones.
-    VECTOR(LockedMonitor) monitors;     // Newest first. One that it has let go of to wait is among them.
+    DelayTotals blocked, waited;
+    Slot *awaited;                  // The monitor that it waits for or on, or what it is parked on; or NULL.
+    VECTOR(JavaFrame) frames;       // Newest first, without the hidden ones.
+    VECTOR(LockedMonitor) monitors; // Newest first. One that it has let go of to wait is among them.
     VECTOR(Slot *) mirrors;
-} ThreadSnapshot;
 
-typedef VECTOR(ThreadSnapshot) Snapshots;
+    // See lock_owners.h.
+    ThreadSnapshot *owner;        // Of what it awaits, or NULL.
+    VECTOR(Slot *) synchronizers; // Its own that others are parked on. The handles are theirs.
+    bool is_deadlocked;
+};
 
-// Every live thread, in one safepoint. Needs no Java heap.
+typedef struct {
+    VECTOR(ThreadSnapshot);
+    Table by_id;
+} Snapshots;
+
+// None of these needs the Java heap. Every live thread, in one safepoint, with the owners of their locks.
 Snapshots snapshots_take(JavaThread *thread, size_t max_depth);
+// The same, but only the thread with that id has frames.
+Snapshots snapshots_take_around(JavaThread *thread, int64_t id, size_t max_depth);
+// Stops only that thread, and so finds no owner. Empty if it is not alive.
+Snapshots snapshots_take_one(JavaThread *thread, int64_t id, size_t max_depth);
 void snapshots_free(Snapshots *snapshots);
 #define SCOPED_SNAPSHOTS __attribute__((cleanup(snapshots_free))) Snapshots
 
-// Marks the threads that wait for one another in a circle, and returns how many they are.
-size_t snapshots_find_deadlocks(Snapshots *snapshots, bool counts_synchronizers);
+ThreadSnapshot *snapshots_find(const Snapshots *snapshots, int64_t id); // NULL if there is none.
+
 static inline bool snapshot_is_parked(const ThreadSnapshot *snapshot) {
     return snapshot->status == THREAD_PARKED || snapshot->status == THREAD_TIMED_PARKED;
 }
-bool snapshot_awaits(const ThreadSnapshot *snapshot, Ref object);
-
-// Each makes a StackTraceElement[]. The second stops only that one thread, and gives null if it is not alive.
-Ref snapshot_stack_trace(JavaThread *thread, const ThreadSnapshot *snapshot);
-Ref thread_stack_trace(JavaThread *thread, Ref object);
+bool snapshot_still_holds(const ThreadSnapshot *snapshot, const LockedMonitor *monitor);
+Ref snapshot_stack_trace(JavaThread *thread, const ThreadSnapshot *snapshot); // A StackTraceElement[].

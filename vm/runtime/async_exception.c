@@ -32,7 +32,7 @@ void async_exception_discard(JavaThread *thread) {
 }
 
 bool async_exception_throw_slow(JavaThread *thread) {
-    mutator_clear_alert(thread_mutator(thread));
+    if (!thread->is_suspended) mutator_clear_alert(thread_mutator(thread));
     bool has_faulted = byte_exchange_acq_rel(&thread->has_memory_fault, false);
     Ref exception = take_posted(thread);
     if (ref_is_null(exception) && !has_faulted) return false; // An earlier call took it before its alert came.

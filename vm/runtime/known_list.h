@@ -49,6 +49,7 @@
         OFFSET(Thread, eetop) OFFSET(Thread, threadStatus) OFFSET(Thread, interrupted) OFFSET(Thread, daemon) \
         OFFSET(Thread, priority) OFFSET(Thread, stackSize) OFFSET(Thread, name) OFFSET(Thread, tid) \
         OFFSET(Thread, parkBlocker) OFFSET(Thread, group) OFFSET(Thread, inheritedAccessControlContext) \
+        OFFSET(Thread, contextClassLoader) OFFSET(Thread, inheritableThreadLocals) \
         METHOD(Thread, new_named, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V") \
         METHOD(Thread, new_unnamed, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V") \
         METHOD(Thread, run, "run", "()V") \
@@ -111,6 +112,9 @@
     CLASS(ThreadInfo, "java/lang/management/ThreadInfo") \
         METHOD(ThreadInfo, new, "<init>", "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ" \
                "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V") \
+    CLASS(Sensor, "sun/management/Sensor") \
+        METHOD(Sensor, trigger, "trigger", "(ILjava/lang/management/MemoryUsage;)V") \
+        METHOD(Sensor, clear, "clear", "()V") \
     CLASS(BeanFactory, "sun/management/ManagementFactoryHelper") \
         METHOD(BeanFactory, pool, "createMemoryPool", NULL) \
         METHOD(BeanFactory, manager, "createMemoryManager", NULL) \

@@ -26,6 +26,7 @@ vm_sources += files(
   'safepoint.c',
   'slow_reader.c',
   'strings.c',
+  'suspension.c',
   'thread.c',
   'threads.c',
   'unloading.c',

@@ -8,6 +8,7 @@
 #include "vm/runtime/known.h"
 #include "vm/runtime/monitor_table.h"
 #include "vm/runtime/parking.h"
+#include "vm/runtime/suspension.h"
 
 enum { SPINS_BEFORE_QUEUEING = 100 };
 
@@ -58,19 +59,42 @@ static bool acquire_or_queue_locked(Monitor *monitor, Waiter *waiter, Ref object
     }
 }
 
-// Gets the lock of thread->awaited_object, and then stops using its monitor.
+static void wake_successor(JavaThread *thread, Ref object) {
+    MonitorStripe *stripe = monitor_stripe_of(thread, object);
+    lock_acquire(&stripe->lock);
+    Monitor *monitor = monitor_find_locked(stripe, object);
+    JavaThread *successor = monitor && monitor->entering.first ? monitor->entering.first->thread : NULL;
+    if (successor) queue_remove(&monitor->entering, monitor->entering.first);
+    lock_release(&stripe->lock);
+    if (successor) thread_wake(successor, WAKE_MONITOR);
+}
+
+static void release(JavaThread *thread, Ref object) {
+    uint32_t seen = u32_load(object_status(object));
+    while (!u32_try_cas_acq_rel(object_status(object), seen, seen & ~(STATUS_LOCKED | STATUS_MONITOR)))
+        seen = u32_load(object_status(object));
+    if (UNLIKELY(seen & STATUS_MONITOR)) wake_successor(thread, object);
+}
+
+// Gets the lock of thread->awaited_object, and then stops using its monitor. A thread that has been suspended meanwhile
+// passes the lock on, so that neither it nor the wake-up is lost to the others.
 static void contend(JavaThread *thread, Monitor *monitor, Waiter *waiter) {
     for (;;) {
-        {
-            LOCKED_SCOPE(&monitor->stripe->lock);
-            if (waiter->state == IS_AWAKE &&
-                acquire_or_queue_locked(monitor, waiter, root_get(thread->awaited_object))) {
-                monitor_unuse_locked(monitor);
-                break;
-            }
-        }
+        lock_acquire(&monitor->stripe->lock);
+        bool has_lock =
+            waiter->state == IS_AWAKE && acquire_or_queue_locked(monitor, waiter, root_get(thread->awaited_object));
+        bool keeps_lock = has_lock && !thread->is_suspended;
+        if (keeps_lock) monitor_unuse_locked(monitor);
+        lock_release(&monitor->stripe->lock);
+        if (keeps_lock) break;
+
         thread_set_status(thread, THREAD_BLOCKED);
-        thread_await(thread, WAKE_MONITOR, NO_DEADLINE);
+        if (has_lock) {
+            release(thread, root_get(thread->awaited_object));
+            thread_await_resumption(thread);
+        } else {
+            thread_await(thread, WAKE_MONITOR, NO_DEADLINE);
+        }
     }
     thread_set_status(thread, THREAD_RUNNABLE);
 }
@@ -91,7 +115,6 @@ static Ref acquire_slow(JavaThread *thread, Ref object) {
     lock_acquire(&stripe->lock);
     Monitor *monitor = monitor_use_locked(stripe, object);
     lock_release(&stripe->lock);
-    thread->blocked_count++;
     thread->awaited_object = root_of(object);
     contend(thread, monitor, &(Waiter){.thread = thread, .state = IS_AWAKE});
     return take_awaited(thread);
@@ -105,23 +128,6 @@ void monitor_enter(JavaThread *thread, Ref object) {
     else
         push_hold(thread, acquire_slow(thread, object), false);
     note_safepoint_chance();
-}
-
-static void wake_successor(JavaThread *thread, Ref object) {
-    MonitorStripe *stripe = monitor_stripe_of(thread, object);
-    lock_acquire(&stripe->lock);
-    Monitor *monitor = monitor_find_locked(stripe, object);
-    JavaThread *successor = monitor && monitor->entering.first ? monitor->entering.first->thread : NULL;
-    if (successor) queue_remove(&monitor->entering, monitor->entering.first);
-    lock_release(&stripe->lock);
-    if (successor) thread_wake(successor, WAKE_MONITOR);
-}
-
-static void release(JavaThread *thread, Ref object) {
-    uint32_t seen = u32_load(object_status(object));
-    while (!u32_try_cas_acq_rel(object_status(object), seen, seen & ~(STATUS_LOCKED | STATUS_MONITOR)))
-        seen = u32_load(object_status(object));
-    if (UNLIKELY(seen & STATUS_MONITOR)) wake_successor(thread, object);
 }
 
 bool monitor_try_exit(JavaThread *thread, Ref object) {
@@ -157,7 +163,6 @@ static WaitOutcome wait_for_notify(JavaThread *thread, Ref object, int64_t deadl
     Monitor *monitor = monitor_use_locked(stripe, object);
     queue_append(&monitor->waiting, &waiter, WAITS_FOR_NOTIFY);
     lock_release(&stripe->lock);
-    thread->waited_count++;
     thread->awaited_object = root_of(object);
     thread_set_status(thread, deadline_ns == NO_DEADLINE ? THREAD_WAITING : THREAD_TIMED_WAITING);
     release(thread, object);
@@ -196,7 +201,7 @@ static void notify_first_locked(Monitor *monitor, Ref object) {
     Waiter *waiter = monitor->waiting.first;
     queue_remove(&monitor->waiting, waiter);
     acquire_or_queue_locked(monitor, waiter, object);
-    waiter->thread->blocked_count++;
+    thread_count_delays(waiter->thread, THREAD_BLOCKED);
     Slot *waiting_thread = waiter->thread->shared_object;
     if (waiting_thread) u32_store_release(ref_data(gc_load(waiting_thread), known.Thread_threadStatus), THREAD_BLOCKED);
 }

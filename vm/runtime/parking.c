@@ -10,7 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { IS_ASLEEP = 8 }; // Beside the reasons: a waker must make the system call.
+enum { IS_ASLEEP = 16 }; // Beside the reasons: a waker must make the system call.
 
 static unsigned take_reasons(JavaThread *thread, unsigned reasons) {
     for (;;) {
@@ -66,7 +66,6 @@ int64_t deadline_after_ms(int64_t milliseconds) { return deadline_after(millisec
 
 // WAKE_INTERRUPT may be left from an interrupt that Java has since cleared, so the flag decides.
 static void await_or_interrupt(JavaThread *thread, unsigned reasons, int64_t deadline_ns, ThreadStatus status) {
-    thread->waited_count++;
     thread_set_status(thread, status);
     while (!thread_is_interrupted(thread))
         if (thread_await(thread, reasons | WAKE_INTERRUPT, deadline_ns) != WAKE_INTERRUPT) break;

@@ -6,7 +6,7 @@
 
 #include "vm/runtime/thread.h"
 
-enum { WAKE_PERMIT = 1, WAKE_MONITOR = 2, WAKE_INTERRUPT = 4 };
+enum { WAKE_PERMIT = 1, WAKE_MONITOR = 2, WAKE_INTERRUPT = 4, WAKE_RESUME = 8 };
 
 // Blocks until one of `reasons` is set, and takes those. Returns 0 if the deadline passes first.
 unsigned thread_await(JavaThread *thread, unsigned reasons, int64_t deadline_ns);

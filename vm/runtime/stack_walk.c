@@ -23,6 +23,12 @@ bool stack_walk_next(StackWalk *walk, JavaFrame *found) {
     }
 }
 
+bool stack_top_is_native(JavaThread *thread) {
+    JavaFrame frame;
+    StackWalk walk = stack_walk_start(thread);
+    return stack_walk_next(&walk, &frame) && method_is_native(frame.method);
+}
+
 static void visit_arguments(Frame *frame, RootVisitor *visitor) {
     Value *argument = frame->locals;
     if (!method_is_static(frame->method)) visitor->visit_root(visitor, &argument++->as_root);

@@ -20,6 +20,7 @@ typedef struct {
 
 StackWalk stack_walk_start(JavaThread *thread);
 bool stack_walk_next(StackWalk *walk, JavaFrame *frame);
+bool stack_top_is_native(JavaThread *thread);
 
 // Visits the references in the thread's frames, and the CLD of each frame's method.
 void stack_visit_roots(JavaThread *thread, RootVisitor *visitor);

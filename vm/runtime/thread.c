@@ -1,5 +1,6 @@
 #include "vm/runtime/thread.h"
 
+#include "support/clock.h"
 #include "support/memory.h"
 #include "vm/runtime/host.h"
 #include "vm/runtime/known.h"
@@ -69,7 +70,6 @@ static void measure_native_stack(JavaThread *thread) {
 }
 
 void thread_attach(JavaThread *thread) {
-    thread->os_thread = pthread_self();
     thread->os_id = gettid();
     measure_native_stack(thread);
     host_thread_attaching(thread);
@@ -88,7 +88,23 @@ void thread_detach_bare(JavaThread *thread) {
     thread_delete(thread);
 }
 
+static void update_delays(Delays *delays, bool is_delayed) {
+    if (is_delayed == (delays->since_ns != 0)) return;
+    int64_t now_ns = clock_now_ns();
+    if (is_delayed)
+        delays->count++;
+    else
+        delays->total_ns += now_ns - delays->since_ns;
+    delays->since_ns = is_delayed ? now_ns : 0;
+}
+
+void thread_count_delays(JavaThread *thread, ThreadStatus new_status) {
+    update_delays(&thread->blocked, new_status == THREAD_BLOCKED);
+    update_delays(&thread->waited, new_status != THREAD_BLOCKED && new_status != THREAD_RUNNABLE);
+}
+
 void thread_set_status(JavaThread *thread, ThreadStatus status) {
+    thread_count_delays(thread, status);
     Ref object = thread_object(thread);
     if (!ref_is_null(object)) u32_store_release(ref_data(object, known.Thread_threadStatus), status);
 }

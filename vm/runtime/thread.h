@@ -29,6 +29,13 @@ typedef enum {
     THREAD_BLOCKED = 0x401,
 } ThreadStatus;
 
+// How often, and for how long, a thread has been kept from running in one way.
+typedef struct {
+    uint64_t count;
+    int64_t total_ns;
+    int64_t since_ns; // 0 unless it is kept so now.
+} Delays;
+
 typedef struct JavaThread {
     GcThread gc; // First, so that a Mutator, a GcThread and a JavaThread share an address.
     Root pending_exception;
@@ -46,15 +53,17 @@ typedef struct JavaThread {
     AtomicU32 wakeups;          // A futex that others set bits in: see parking.h.
     AtomicWord async_exception; // A strong handle, which others set: see async_exception.h.
     AtomicByte has_memory_fault;
-    uint64_t blocked_count, waited_count;
+    bool is_suspended; // Changed in a handshake: see suspension.h.
+    bool awaits_resumption;
+    Delays blocked, waited; // Whoever notifies it changes these too.
     uint32_t hash_seed;
     bool is_daemon;
-    pthread_t os_thread;
     int os_id;
     uintptr_t native_stack_bottom, native_stack_top;
 
     // Under the lock of threads.c, from when the thread is started until it ends.
     Slot *shared_object; // Its Thread again, in a strong handle, for other threads to read.
+    int64_t id;          // Its Thread.tid.
     struct JavaThread *previous, *next;
 } JavaThread;
 
@@ -80,4 +89,5 @@ JavaThread *thread_attach_bare(void);
 void thread_detach_bare(JavaThread *thread);
 
 void thread_set_status(JavaThread *thread, ThreadStatus status);
+void thread_count_delays(JavaThread *thread, ThreadStatus new_status); // The part of that which reads no root.
 void thread_visit_roots(JavaThread *thread, RootVisitor *visitor);

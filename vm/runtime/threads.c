@@ -24,6 +24,7 @@ static Lock threads_lock = LOCK_INITIALIZER(RANK_RUNTIME);
 static Condition thread_ended;
 static JavaThread *first_thread, *last_thread; // In the order they started.
 static JavaThread *main_thread;                // Until it ends.
+static Table threads_by_id;
 static ThreadCounts counts;
 static Slot *system_group, *main_group;
 
@@ -33,11 +34,13 @@ static AtomicPointer *eetop_of(Ref object) { return ref_data(object, known.Threa
 static void enlist(JavaThread *thread, Ref object, bool is_daemon) {
     thread->is_daemon = is_daemon;
     thread->shared_object = strong_handle_new(object);
+    thread->id = FIELD(int64_t, object, known.Thread_tid);
     pointer_store_release(eetop_of(object), thread);
     LOCKED_SCOPE(&threads_lock);
     thread->previous = last_thread;
     *(last_thread ? &last_thread->next : &first_thread) = thread;
     last_thread = thread;
+    table_add(&threads_by_id, thread_id_hash(thread->id), thread);
     counts.started++;
     counts.live++;
     counts.daemons += is_daemon;
@@ -49,6 +52,7 @@ static void delist(JavaThread *thread, ThreadStatus status) {
     LOCKED_SCOPE(&threads_lock);
     *(thread->previous ? &thread->previous->next : &first_thread) = thread->next;
     *(thread->next ? &thread->next->previous : &last_thread) = thread->previous;
+    table_remove(&threads_by_id, thread_id_hash(thread->id), thread);
     if (thread == main_thread) main_thread = NULL;
     counts.live--;
     counts.daemons -= thread->is_daemon;
@@ -131,6 +135,13 @@ static void construct(JavaThread *thread, Handle object, Handle group, const cha
     CALL(thread, constructor, handle_value(object), handle_value(group), ref_value(string));
 }
 
+// A service lasts for ever, so what it inherited from whoever first needed it would keep that one's loader alive.
+static void disinherit(Ref object) {
+    set_ref(object, known.Thread_contextClassLoader, NULL_REF);
+    set_ref(object, known.Thread_inheritedAccessControlContext, NULL_REF);
+    set_ref(object, known.Thread_inheritableThreadLocals, NULL_REF);
+}
+
 void thread_start_service(JavaThread *thread, const char *name, void (*body)(JavaThread *self)) {
     HANDLE_SCOPE(thread);
     Handle group = handle_new(thread, gc_load(system_group));
@@ -138,6 +149,7 @@ void thread_start_service(JavaThread *thread, const char *name, void (*body)(Jav
     if (!has_exception(thread)) construct(thread, object, group, name);
     if (has_exception(thread)) return;
     FIELD(uint8_t, deref(object), known.Thread_daemon) = true;
+    disinherit(deref(object));
     CALL(thread, known.ThreadGroup_add, handle_value(group), handle_value(object));
     if (!has_exception(thread)) launch(thread, deref(object), body);
 }
@@ -255,6 +267,27 @@ bool thread_inspect(JavaThread *thread, Handle object, void (*action)(JavaThread
         handshake_one(thread_mutator(target), inspect_if_same, &inspection);
     return inspection.was_run;
 }
+
+static bool has_id(const void *thread, const void *id) {
+    return ((const JavaThread *)thread)->id == *(const int64_t *)id;
+}
+
+bool thread_glance_at(int64_t id, void (*action)(JavaThread *target, void *context), void *context) {
+    LOCKED_SCOPE(&threads_lock);
+    JavaThread *target = table_find(&threads_by_id, thread_id_hash(id), has_id, &id);
+    if (target) action(target, context);
+    return target;
+}
+
+static void read_object(JavaThread *target, void *object) { *(Ref *)object = gc_load(target->shared_object); }
+
+Ref thread_with_id(int64_t id) {
+    Ref object = NULL_REF;
+    thread_glance_at(id, read_object, &object);
+    return object;
+}
+
+bool thread_is_alive(Ref object) { return pointer_load_acquire(eetop_of(object)); }
 
 void threads_push_handles(JavaThread *thread) {
     LOCKED_SCOPE(&threads_lock);

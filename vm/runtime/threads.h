@@ -3,6 +3,7 @@
 // Invariant: Thread.eetop holds the JavaThread from before start() returns until the thread has ended.
 #pragma once
 
+#include "support/table.h"
 #include "vm/runtime/handle.h"
 
 // Thread.start0(). Throws OutOfMemoryError if the system refuses.
@@ -22,6 +23,12 @@ void threads_wait_until_last(JavaThread *thread); // Blocks until no other threa
 // The action may run on either thread, and must not reach a safepoint.
 bool thread_inspect(JavaThread *thread, Handle object, void (*action)(JavaThread *target, void *context),
                     void *context);
+// Runs `action` while the thread with that Thread.tid cannot end, but without stopping it. False if it is not alive.
+// The action takes no lock.
+bool thread_glance_at(int64_t id, void (*action)(JavaThread *target, void *context), void *context);
+static inline uint32_t thread_id_hash(int64_t id) { return hash_bytes(&id, sizeof id); }
+Ref thread_with_id(int64_t id); // Null if it is not alive.
+bool thread_is_alive(Ref object);
 // A Thread[] of those that are alive.
 Ref threads_all(JavaThread *thread);
 void threads_push_handles(JavaThread *thread); // The same, each in a new handle. Reaches no safepoint.

@@ -33,6 +33,30 @@ public class Natives {
         @Override String who() { return "derived"; }
     }
 
+    interface Mixin {
+        Object CONSTANT = "constant";
+        static Object shared() { return "static"; }
+        private Object own() { return "private"; }
+        default Object inherited() { return "default"; }
+        Object demanded();
+    }
+
+    abstract static class Half implements Mixin {}
+
+    static class Whole extends Half {
+        static int constructions;
+
+        Whole() { constructions++; }
+        public Object demanded() { return "implemented"; }
+        public Object own() { return "unrelated"; }
+    }
+
+    static class Late {
+        static final String NAME = String.valueOf(System.nanoTime()).replaceAll(".+", "late");
+
+        @Override public String toString() { return NAME; }
+    }
+
     static native double inRegisters(byte a, float b, long c, double d, Object e, char f);
     static native String onStack(int a, long b, Object c, short d, boolean e, byte f, char g, Object h, float f1,
             double f2, float f3, double f4, float f5, double f6, float f7, double f8, float f9, double f10);
@@ -52,6 +76,7 @@ public class Natives {
     static native String calls(Base target);
     static native Object construct(Class<?> type, boolean runsConstructor);
     static native void lookUp(String className, String member, String descriptor, boolean isStatic);
+    static native Object callByName(Object target, Class<?> type, String name, char way);
     static native Object reflectBack(Object member);
     static native String relate(Class<?> one, Class<?> other, Object instance);
     static native Class<?> define(ClassLoader loader, byte[] bytes);
@@ -66,6 +91,7 @@ public class Natives {
 
     static native void throwNew(Class<?> type, String message);
     static native Object catchFrom(Runnable action, boolean rethrows);
+    static native void carryOn(Runnable failing, Runnable next, Object[] results);
     static native int recurse(int depth);
     static native int walkWithTwoReferences(Object[] ring, int steps);
     static native Object throughLocalFrames(Object value);
@@ -73,6 +99,8 @@ public class Natives {
     static native boolean isWeakCleared();
     static native Object forget();
     static native String lockAndUnlock(Object lock);
+    static native void lock(Object lock);
+    static native void unlock(Object lock);
     static native String onNativeThread(boolean isDaemon);
 
     static int recurseFromJava(int depth) { return recurse(depth + 1); }
@@ -111,6 +139,19 @@ public class Natives {
         Show.failure("no field", () -> lookUp("Natives$Derived", "i", "J", false));
         Show.failure("not static", () -> lookUp("Natives$Derived", "who", "()Ljava/lang/String;", true));
         Show.failure("inherited constructor", () -> lookUp("Natives$Derived", "<init>", "(ZBCSIJFDLjava/lang/Object;)V", false));
+        Show.failure("class named as in a descriptor", () -> lookUp("Ljava/lang/String;", "length", "()I", false));
+        for (String name : new String[] {"", "L;", "int", "%s%n", "LL[I;;"})
+            Show.failure("class named " + name, () -> lookUp(name, "hashCode", "()I", false));
+        Show.failure("constant of an interface", () -> lookUp("Natives$Whole", "CONSTANT", "Ljava/lang/Object;", true));
+        Show.failure("Object's method in an interface", () -> lookUp("Natives$Mixin", "hashCode", "()I", false));
+        Show.failure("field of an array", () -> lookUp("[I", "length", "I", false));
+        Show.failure("initializer", () -> lookUp("Natives$Mixin", "<clinit>", "()V", true));
+        for (Class<?> type : new Class<?>[] {Mixin.class, Half.class, Whole.class})
+            for (String name : new String[] {"shared", "own", "inherited", "demanded"})
+                for (char way : "svn".toCharArray())
+                    Show.kind(type + " " + name + " " + way, () -> callByName(new Whole(), type, name, way));
+        Whole.constructions = 0;
+        Show.value("constructed again", () -> callByName(new Whole(), Whole.class, "<init>", 'v') != null ? Whole.constructions : 0);
         Show.value("reflected", () -> new Object[] {reflectBack(Base.class.getDeclaredField("j")),
                 reflectBack(Base.class.getDeclaredMethod("who")), reflectBack(Base.class.getDeclaredConstructor())});
         Show.value("relations", () -> relate(Derived.class, Base.class, new Base()) + relate(Runnable.class, Object.class, null)
@@ -142,6 +183,11 @@ public class Natives {
         Show.effect("without a message", () -> throwNew(Error.class, null));
         Show.value("caught", () -> catchFrom(() -> Integer.parseInt("x"), false));
         Show.value("rethrown", () -> catchFrom(() -> Integer.parseInt("y"), true));
+        Show.failure("no such constructor", () -> throwNew(java.util.EmptyStackException.class, "message"));
+        Object[] results = new Object[3];
+        Show.effect("pending all along", () -> carryOn(() -> Integer.parseInt("first"), () -> results[2] = "" + results.length, results));
+        Show.value("done meanwhile", () -> results);
+        Show.effect("replaced", () -> carryOn(() -> Integer.parseInt("first"), () -> Integer.parseInt("second"), results));
         Show.kind("endless recursion", () -> recurse(0));
         Object[] ring = new Object[1];
         ring[0] = ring;
@@ -151,6 +197,12 @@ public class Natives {
         Show.value("hazard 19: polling a weak reference", () -> Collect.until(Natives::isWeakCleared));
         Show.value("global", Natives::forget);
         Show.value("monitors", () -> lockAndUnlock(new Object()));
+        Show.value("a lock that outlasts its call", () -> {
+            synchronized (ring) { lock(results); }
+            boolean wasHeld = Thread.holdsLock(results);
+            synchronized (ring) { unlock(results); }
+            return wasHeld + " " + Thread.holdsLock(results) + " " + Thread.holdsLock(ring);
+        });
         Show.value("attached", () -> onNativeThread(false) + ", " + onNativeThread(true));
     }
 

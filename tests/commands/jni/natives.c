@@ -143,6 +143,18 @@ NATIVE(void, lookUp, jstring class_name, jstring member, jstring descriptor, jbo
         (is_static ? (*env)->GetStaticFieldID : (*env)->GetFieldID)(env, type, texts[1], texts[2]);
 }
 
+// Calls a method with no parameters that returns an Object, or a constructor, on an object that exists.
+NATIVE(jobject, callByName, jobject target, jclass type, jstring name, jchar way) {
+    char text[128];
+    JNI(GetStringUTFRegion, name, 0, JNI(GetStringLength, name), text);
+    const char *descriptor = text[0] == '<' ? "()V" : "()Ljava/lang/Object;";
+    jmethodID method = (way == 's' ? (*env)->GetStaticMethodID : (*env)->GetMethodID)(env, type, text, descriptor);
+    if (!method) return NULL;
+    if (text[0] == '<') return JNI(CallVoidMethod, target, method), target;
+    if (way == 's') return JNI(CallStaticObjectMethod, type, method);
+    return way == 'v' ? JNI(CallObjectMethod, target, method) : JNI(CallNonvirtualObjectMethod, target, type, method);
+}
+
 NATIVE(jobject, reflectBack, jobject member) {
     jclass base = JNI(FindClass, "Natives$Base");
     if (JNI(IsInstanceOf, member, JNI(FindClass, "java/lang/reflect/Field")))
@@ -237,6 +249,16 @@ NATIVE(jobject, catchFrom, jobject action, jboolean rethrows) {
     return exception;
 }
 
+// What the specification forbids, and libraries do: carrying on with an exception pending.
+NATIVE(void, carryOn, jobject failing, jobject next, jobjectArray results) {
+    run(env, failing);
+    jclass late = JNI(FindClass, "Natives$Late");
+    jmethodID constructor = late ? JNI(GetMethodID, late, "<init>", "()V") : NULL;
+    JNI(SetObjectArrayElement, results, 0, constructor ? JNI(NewObject, late, constructor) : NULL);
+    JNI(SetObjectArrayElement, results, 1, JNI(NewDirectByteBuffer, &vm, 1));
+    run(env, next);
+}
+
 NATIVE(jint, recurse, jint depth) {
     return JNI(CallStaticIntMethod, self, JNI(GetStaticMethodID, self, "recurseFromJava", "(I)I"), depth);
 }
@@ -294,6 +316,9 @@ NATIVE(jstring, lockAndUnlock, jobject lock) {
     JNI(ExceptionClear);
     return format(env, "%d %d %d %d", holds_first, holds_second, status < 0, threw);
 }
+
+NATIVE(void, lock, jobject lock) { JNI(MonitorEnter, lock); }
+NATIVE(void, unlock, jobject lock) { JNI(MonitorExit, lock); }
 
 typedef struct {
     jboolean is_daemon;

@@ -9,6 +9,7 @@
 #include "vm/runtime/exception.h"
 #include "vm/runtime/interpreter_host.h"
 #include "vm/runtime/resolution.h"
+#include "vm/runtime/suspension.h"
 
 typedef Value EnterFunction(JavaThread *thread, Method *method, const Value *arguments, unsigned slot_count,
                             const void *target);
@@ -98,7 +99,7 @@ static void poll_before_call(JavaThread *thread, Value *registers, Method *metho
     handle_new(thread, class_mirror(method->holder));
     for (unsigned i = 0; i < count; i++)
         handles[i] = handle_new(thread, value_ref(*argument_at(thread, registers, reference_slots[i])));
-    thread_poll(thread);
+    thread_poll_in_java(thread);
     for (unsigned i = 0; i < count; i++) *argument_at(thread, registers, reference_slots[i]) = handle_value(handles[i]);
 }
 

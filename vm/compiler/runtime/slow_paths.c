@@ -3,6 +3,7 @@
 #include "gc/allocation.h"
 #include "vm/compiler/runtime/frames.h"
 #include "vm/runtime/monitor.h"
+#include "vm/runtime/suspension.h"
 
 // The interpreter knows the exact limit, and what to say about a longer array.
 enum { SURELY_LEGAL_LENGTH = INT32_MAX - 16 };
@@ -11,7 +12,7 @@ static void *pointer_operand(const JavaThread *thread, int index) { return (void
 
 Value slow_poll(JavaThread *thread) {
     frame_stress_caller(thread);
-    thread_poll(thread);
+    thread_poll_in_java(thread);
     if (mutator_is_alerted(thread_mutator(thread))) frame_patch(calling_frame(thread)); // The interpreter throws.
     return NO_VALUE;
 }
