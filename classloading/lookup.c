@@ -99,6 +99,11 @@ Method *class_search_implementation(const Class *class, const Method *interface_
     return found.rival ? NULL : found.with_body;
 }
 
+Method *class_select_unlisted_method(const Class *receiver, const Method *resolved) {
+    Method *method = class_is_interface(resolved->holder) ? implementation_in_classes(receiver, resolved) : NULL;
+    return method && !(method->access & (ACC_PUBLIC | ACC_ABSTRACT)) ? method : NULL;
+}
+
 static void fail_abstract(const Class *receiver, const Method *resolved, const Method *selected, LoadError *error) {
     SCOPED_TEXT(text);
     text_printf(&text, "'%s", resolved->access & ACC_ABSTRACT ? "abstract " : "");

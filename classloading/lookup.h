@@ -16,6 +16,9 @@ Method *class_find_method(const Class *class, const Symbol *name, const Symbol *
 // (abstract, conflicting defaults, not public, interface not implemented). `error` may be NULL.
 Method *class_select_method(const Class *receiver, Method *resolved, LoadError *error);
 
+// The method that an itable leaves out because it is not public, which stops only invokeinterface; else NULL.
+Method *class_select_unlisted_method(const Class *receiver, const Method *resolved);
+
 // False if the class inherits two default methods like this one, of which neither overrides the other.
 bool class_check_defaults_agree(const Class *class, const Method *method, LoadError *error);
 

@@ -19,7 +19,8 @@ static size_t retired_count;
 
 void inline_cache_initialize(NMethod *nmethod, size_t index, CallTarget target) {
     InlineCache *cache = &nmethod->details->inline_caches[index];
-    bool needs_check = class_is_interface(target.named) && target.named != target.resolved->holder;
+    cache->is_through_interface = class_is_interface(target.named);
+    bool needs_check = cache->is_through_interface && target.named != target.resolved->holder;
     cache->clean = (CacheRecord){
         .entry = inline_cache_stubs.miss,
         .table_index = target.resolved->table_index,

@@ -29,6 +29,7 @@ struct InlineCache {
     CacheRecord clean; // Kept here, so that cleaning allocates nothing (hazard 39).
     NMethod *nmethod;
     AtomicPointer *word;
+    bool is_through_interface;
 };
 
 // The entries of records. Each is called with the record in place of a Method.

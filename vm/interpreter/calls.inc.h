@@ -86,7 +86,10 @@ do_INVOKE_DYNAMIC:
     INVOKE_ADAPTER(pointer_load(dynamic_call_entry(pc)));
     INVOKE(5);
 unselectable:
-    THROW(throw_unselectable(thread, frame, object_class(value_ref(*arguments))));
+    SAVE();
+    callee = select_without_table(thread, frame, object_class(value_ref(*arguments)));
+    if (!callee) goto throwing;
+    INVOKE(3); // It is an invokevirtual.
 
 call:
     if (pointer_load(&callee->nmethod)) goto call_compiled;

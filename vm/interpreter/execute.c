@@ -107,10 +107,12 @@ static void throw_abstract_method(JavaThread *thread, const Method *method) {
     throw_new(thread, "AbstractMethodError", "'%s'", text_chars(&name));
 }
 
-// The table does not say which method the instruction named, and the error does.
-static void throw_unselectable(JavaThread *thread, const Frame *frame, const Class *receiver) {
+// The table has no method: nearly always an error, which says what the instruction named. Only throwing is a safepoint.
+static Method *select_without_table(JavaThread *thread, const Frame *frame, const Class *receiver) {
     LinkedCall call;
-    if (resolve_call_at(thread, frame->method, frame_bci(frame), &call)) select_method(thread, receiver, call.method);
+    unsigned bci = frame_bci(frame);
+    if (!resolve_call_at(thread, frame->method, bci, &call)) return NULL;
+    return select_method(thread, receiver, call.method, frame->method->code[bci]);
 }
 
 ALWAYS_INLINE Value narrow(Value value, BasicType type) {

@@ -21,6 +21,6 @@ Value call_method(JavaThread *thread, Method *method, const Value *arguments) {
 }
 
 Value call_virtual(JavaThread *thread, Method *method, const Value *arguments) {
-    Method *selected = select_method(thread, object_class(value_ref(arguments[0])), method);
+    Method *selected = select_method(thread, object_class(value_ref(arguments[0])), method, OP_INVOKEINTERFACE);
     return selected ? call_method(thread, selected, arguments) : NO_VALUE;
 }

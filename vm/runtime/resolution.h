@@ -58,8 +58,8 @@ static inline Dispatch method_dispatch(const Method *method) {
     if (method->table_index == NO_TABLE_INDEX) return DISPATCH_DIRECT;
     return class_is_interface(method->holder) ? DISPATCH_ITABLE : DISPATCH_VTABLE;
 }
-// class_select_method(), throwing its error.
-Method *select_method(JavaThread *thread, const Class *receiver, Method *resolved);
+// What that instruction, invokevirtual or invokeinterface, runs. Throws the error of class_select_method().
+Method *select_method(JavaThread *thread, const Class *receiver, Method *resolved, Opcode opcode);
 // For an invokeinterface or an invokespecial whose receiver is no subtype of the bound.
 void throw_bad_receiver(JavaThread *thread, Opcode opcode, const Class *receiver, const Class *bound);
 

@@ -140,6 +140,14 @@ public class Extremes {
                 }), Forge.anInterface("I").who(ACC_PUBLIC), Forge.type("Base", Forge.OBJECT, "I"), Forge.type("Leaf", "Base").who(access)));
     }
 
+    static void virtualHandle() {
+        Show.value("a protected implementation through a handle", () -> runOften(Forge.type("User").test(code -> {
+            code.visitLdcInsn(new Handle(H_INVOKEVIRTUAL, "Base", "who", WHO, false));
+            Forge.construct(code, "Leaf");
+            code.visitMethodInsn(INVOKEVIRTUAL, "java/lang/invoke/MethodHandle", "invokeExact", "(LBase;)Ljava/lang/Object;", false);
+        }), Forge.anInterface("I").who(ACC_PUBLIC), Forge.type("Base", Forge.OBJECT, "I"), Forge.type("Leaf", "Base").who(ACC_PROTECTED)));
+    }
+
     static void handle(int kind, String name, String descriptor) {
         Forge owner = Forge.type("p/Owner").field(ACC_PUBLIC, "own", "I").field(ACC_PUBLIC | ACC_STATIC, "shared", "I").field(ACC_PRIVATE, "secret", "I")
                 .field(ACC_PUBLIC | ACC_FINAL, "fixed", "I").who(ACC_PUBLIC).test(code -> code.visitInsn(ACONST_NULL));
@@ -171,5 +179,6 @@ public class Extremes {
         locks();
         access();
         handles();
+        virtualHandle();
     }
 }

@@ -109,6 +109,8 @@ void build_return(Builder *builder, Node *result) {
     Activation *frame = builder->frame;
     if (result && result->kind == KIND_INT && !is_boolean_phi(result))
         result = convert(builder, frame->method->result_type, result);
+    // The interpreter throws if the method has lost its lock.
+    if (frame->lock) guard(builder, test_of(IS_LAST_LOCK, frame->lock, NULL), TRAP_INTERPRET);
     unlock_on_exit(builder, frame);
     if (frame->caller) {
         jump_with(builder, frame->returns, frame->caller, frame->caller->stack_depth, result);

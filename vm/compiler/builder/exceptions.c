@@ -43,9 +43,26 @@ static void list_catches(Builder *builder, CatchList *list) {
     if (holds_locks) add_catch(list, (Catch){NULL, !may_speculate(builder, TRAP_HANDLER)}, (Destination){0});
 }
 
+// If the method may have lost its lock, the exception is thrown again for the interpreter, which then replaces it.
+static void unlock_while_unwinding(Builder *builder, Activation *frame, Node *exception) {
+    if (!frame->lock || !builder->block) return;
+    Join is_held = {0};
+    continue_if(builder, test_of(IS_NOT_LAST_LOCK, frame->lock, NULL), 0.001F, &is_held);
+    Node *rethrow = node_new(builder->graph, IR_CALL, KIND_VOID, 1);
+    rethrow->inputs[0] = exception;
+    rethrow->call = BUILDER_NEW(builder, Call);
+    *rethrow->call =
+        (Call){.kind = CALL_THROW, .result_type = TYPE_VOID, .catches = BUILDER_NEW(builder, Catch), .catch_count = 1};
+    rethrow->state = state_at(builder, frame, frame->bci, 0);
+    add_node(builder, rethrow);
+    end_block(builder, node_new(builder->graph, IR_UNREACHABLE, KIND_VOID, 0), 0);
+    continue_at(builder, &is_held, NULL);
+    unlock_on_exit(builder, frame);
+}
+
 static void go_to_handler(Builder *builder, Node *exception, Destination destination) {
     for (Activation *frame = builder->frame; frame != destination.frame; frame = frame->caller)
-        unlock_on_exit(builder, frame);
+        unlock_while_unwinding(builder, frame, exception);
     if (destination.frame)
         jump_with(builder, join_at(destination.frame, destination.bci), destination.frame, 0, exception);
     else

@@ -49,6 +49,12 @@ static void build_invoke_basic(Builder *builder, Method *stand_in) {
                 stand_in->argument_slots);
 }
 
+// A virtual call of an interface's method is made through some class, and Object is one that every receiver has.
+static Class *named_class(const Method *stand_in, const Method *target) {
+    return stand_in->intrinsic == INTRINSIC_LINK_TO_VIRTUAL && class_is_interface(target->holder) ? known.Object
+                                                                                                  : target->holder;
+}
+
 static bool try_link_to(Builder *builder, Method *stand_in) {
     Node *member_name = *top_slots(builder, 1);
     unsigned slots = stand_in->argument_slots - 1;
@@ -59,7 +65,7 @@ static bool try_link_to(Builder *builder, Method *stand_in) {
     if (target && method_is_static(target) == is_static) {
         pop(builder);
         Dispatch dispatch = is_static ? DISPATCH_STATIC : is_bound ? DISPATCH_DIRECT : method_dispatch(target);
-        invoke(builder, target, dispatch, target->holder, false);
+        invoke(builder, target, dispatch, named_class(stand_in, target), false);
         return true;
     }
     if (!is_bound) return false;

@@ -116,7 +116,7 @@ Method *call_after_entry_checks(JavaThread *thread, Value *registers, NMethod *n
 }
 
 Method *call_after_selection(JavaThread *thread, Value *registers, Method *resolved) {
-    return select_method(thread, object_class(value_ref(registers[0])), resolved);
+    return select_method(thread, object_class(value_ref(registers[0])), resolved, OP_INVOKEVIRTUAL);
 }
 
 Method *call_after_cache_miss(JavaThread *thread, Value *registers, const CacheRecord *record) {
@@ -126,7 +126,8 @@ Method *call_after_cache_miss(JavaThread *thread, Value *registers, const CacheR
         throw_bad_receiver(thread, OP_INVOKEINTERFACE, receiver, record->interface);
         return NULL;
     }
-    Method *target = select_method(thread, receiver, cache->clean.method);
+    Method *target = select_method(thread, receiver, cache->clean.method,
+                                   cache->is_through_interface ? OP_INVOKEINTERFACE : OP_INVOKEVIRTUAL);
     if (target) inline_cache_update(cache, receiver, target);
     return target;
 }

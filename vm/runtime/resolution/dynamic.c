@@ -60,7 +60,7 @@ static bool resolve_handle_target(JavaThread *thread, Class *from, Class *named,
     Symbol *name = constant_member_name(&from->pool, index),
            *descriptor = constant_member_descriptor(&from->pool, index);
     if (kind <= KIND_PUT_STATIC)
-        return resolve_field(thread, from, named, name, descriptor, kind == KIND_GET_STATIC || kind == KIND_PUT_STATIC);
+        return find_field(thread, from, named, name, descriptor); // The library checks the rest.
     Opcode opcode = opcode_of_reference_kind(kind);
     LoadError error = {0};
     if (fit_method_constant(from, index, named, opcode, &error))

@@ -69,5 +69,6 @@ Method *stand_in_target(JavaThread *thread, const Method *stand_in, const Value 
     }
     Method *method = member_name_method(value_ref(arguments[stand_in->argument_slots - 1]));
     if (intrinsic == INTRINSIC_LINK_TO_STATIC || intrinsic == INTRINSIC_LINK_TO_SPECIAL) return method;
-    return select_method(thread, object_class(value_ref(arguments[0])), method);
+    return select_method(thread, object_class(value_ref(arguments[0])), method,
+                         intrinsic == INTRINSIC_LINK_TO_VIRTUAL ? OP_INVOKEVIRTUAL : OP_INVOKEINTERFACE);
 }
