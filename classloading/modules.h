@@ -31,6 +31,7 @@ typedef struct Module {
 struct Package {
     Symbol *name; // "java/lang"; empty for the unnamed package.
     Module *module;
+    AtomicPointer boot_source; // A Symbol: the entry of -Xbootclasspath/a that its first class came from, if any.
 
     // Under the dictionary lock.
     bool has_classes;

@@ -11,6 +11,10 @@ def test_native_code_sees_what_it_sees_on_java(run, rapidan, jdk, made, main, li
     assert rapidan(*oracle.MODES[mode], *arguments).stdout == run(jdk / "bin/java", *arguments).stdout
 
 
+def test_loading_a_library_leaves_subnormal_numbers_on(rapidan, made):
+    assert rapidan("-cp", made("FastMath.java"), "FastMath", made("fast_math.c")).stdout == "1.0E-323\n"
+
+
 @pytest.mark.parametrize("arguments, code", [([], 0), (["exit"], 7)])
 def test_a_program_can_embed_the_vm(run, build, jdk, made, arguments, code):
     ours = run(made("embedder.c"), build / "libjvm.so", *arguments, code=code)

@@ -66,7 +66,7 @@ static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon
         thread = thread_attach_bare();
         if (!thread) return JNI_ENOMEM;
         if (!adopt(thread, arguments, is_daemon)) {
-            thread_detach_bare(thread);
+            thread_end(thread); // It may have got as far as being listed.
             return JNI_ERR;
         }
         mutator_block(thread_mutator(thread));

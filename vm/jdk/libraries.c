@@ -6,6 +6,7 @@
 #include "vm/runtime/options.h"
 
 #include <dlfcn.h>
+#include <fenv.h>
 
 static void *libjava;
 
@@ -35,8 +36,17 @@ void *jdk_library_find(JavaThread *thread, const char *library, const char *func
     return address;
 }
 
-EXPORT void *JVM_LoadLibrary(const char *path, jboolean throws) {
+// A library built with -ffast-math turns subnormal numbers off as it loads, for this thread and those that it starts.
+static void *open_keeping_arithmetic(const char *path) {
+    fenv_t arithmetic;
+    fegetenv(&arithmetic);
     void *library = dlopen(path, RTLD_LAZY);
+    fesetenv(&arithmetic);
+    return library;
+}
+
+EXPORT void *JVM_LoadLibrary(const char *path, jboolean throws) {
+    void *library = open_keeping_arithmetic(path);
     if (library || !throws) return library;
     SCOPED_TEXT(message);
     text_printf(&message, "%s: %s", path, dlerror());

@@ -3,9 +3,9 @@
 #include "support/arena.h"
 #include "vm/jdk/results.h"
 #include "vm/runtime/loading.h"
-#include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static Cld *cld_of_module(Ref object) { return loader_cld(get_ref(object, known.Module_loader)); }
@@ -115,8 +115,8 @@ EXPORT void JVM_AddModuleExportsToAllUnnamed(JNIEnv *env, jobject from, jstring 
 static const char *boot_location(const Package *package) {
     if (!package || !package->has_classes) return NULL;
     const Module *module = package->module;
-    if (module->name) return module->location ? module->location->text : NULL;
-    return options.boot_class_path.count ? options.boot_class_path.items[0] : NULL;
+    const Symbol *location = module->name ? module->location : pointer_load_acquire(&package->boot_source);
+    return location ? location->text : NULL;
 }
 
 EXPORT jstring JVM_GetSystemPackage(JNIEnv *env, jstring name) {

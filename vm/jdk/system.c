@@ -2,11 +2,31 @@
 #include "gc/gc.h"
 #include "support/clock.h"
 #include "vm/jdk/builtins.h"
+#include "vm/jdk/jni_locals.h"
+#include "vm/jdk/libraries.h"
 #include "vm/jdk/results.h"
 #include "vm/runtime/boot.h"
 #include "vm/runtime/leaks/leaks.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
+
+#include <langinfo.h>
+#include <string.h>
+
+// The command line is in the locale's encoding, which the library can decode. Where that is ASCII, it is UTF-8 if it is
+// anything.
+static Ref string_from_option(JavaThread *thread, const char *text) {
+    const char *encoding = nl_langinfo(CODESET);
+    if (strcmp(encoding, "UTF-8") == 0 || strcmp(encoding, "ANSI_X3.4-1968") == 0)
+        return string_from_text(thread, text);
+    HANDLE_SCOPE(thread);
+    LOCAL_FRAME_SCOPE(thread);
+    jstring (*decode)(JNIEnv *, const char *) = libjava_find(thread, "JNU_NewStringPlatform");
+    mutator_block(thread_mutator(thread));
+    jstring string = decode(thread_env(thread), text);
+    mutator_unblock(thread_mutator(thread));
+    return from_jni(string);
+}
 
 // Keys and values in turn.
 EXPORT jobjectArray JVM_GetProperties(JNIEnv *env) {
@@ -14,8 +34,8 @@ EXPORT jobjectArray JVM_GetProperties(JNIEnv *env) {
     HandleMark list = handle_mark(thread);
     for (size_t i = 0; i < options.properties.count; i++) {
         const Property *property = &options.properties.items[i];
-        if (!list_add(thread, string_from_text(thread, property->key))) return NULL;
-        if (!list_add(thread, string_from_text(thread, property->value))) return NULL;
+        if (!list_add(thread, string_from_option(thread, property->key))) return NULL;
+        if (!list_add(thread, string_from_option(thread, property->value))) return NULL;
     }
     return to_jni(thread, list_to_array(list, known.String));
 }
@@ -24,7 +44,7 @@ EXPORT jobjectArray JVM_GetVmArguments(JNIEnv *env) {
     VM_ENTRY(env);
     HandleMark list = handle_mark(thread);
     for (size_t i = 0; i < options.vm_arguments.count; i++)
-        if (!list_add(thread, string_from_text(thread, options.vm_arguments.items[i]))) return NULL;
+        if (!list_add(thread, string_from_option(thread, options.vm_arguments.items[i]))) return NULL;
     return to_jni(thread, list_to_array(list, known.String));
 }
 

@@ -1,29 +1,13 @@
 #include "vm/jdk/thread_snapshot.h"
 
-#include "classloading/bytecodes.h"
 #include "classloading/cld.h"
 #include "support/clock.h"
 #include "vm/jdk/lock_owners.h"
 #include "vm/jdk/results.h"
 #include "vm/runtime/backtrace.h"
+#include "vm/runtime/frame_locks.h"
 #include "vm/runtime/safepoint.h"
 #include "vm/runtime/threads.h"
-
-// Compilers guard a synchronized block by a handler that starts by unlocking: at most a store and a load come first.
-static bool handler_unlocks(const Method *method, unsigned bci) {
-    for (int seen = 0; seen < 3 && bci < method->code_length; seen++, bci += instruction_length(method->code, bci))
-        if (method->code[bci] == OP_MONITOREXIT) return true;
-    return false;
-}
-
-// A held lock does not record its frame, which would slow every lock for the sake of a dump.
-static size_t locks_taken_by(JavaFrame frame) {
-    const Method *method = frame.method;
-    size_t count = method->access & ACC_SYNCHRONIZED ? 1 : 0;
-    for (const ExceptionHandler *row = method->handlers; row < method->handlers + method->handler_count; row++)
-        count += row->start_bci <= frame.bci && frame.bci < row->end_bci && handler_unlocks(method, row->handler_bci);
-    return count;
-}
 
 typedef struct {
     ThreadSnapshot *snapshot;
@@ -43,7 +27,7 @@ static void capture_stack(JavaThread *target, ThreadSnapshot *snapshot, size_t m
     JavaFrame frame;
     for (StackWalk walk = stack_walk_start(target); max_depth > 0 && stack_walk_next(&walk, &frame);) {
         bool is_shown = !(frame.method->traits & TRAIT_HIDDEN) && snapshot->frames.count < max_depth;
-        for (size_t count = locks_taken_by(frame); count > 0; count--)
+        for (size_t count = locks_taken_at(frame.method, frame.bci); count > 0; count--)
             VECTOR_PUSH(&depths, is_shown ? (int32_t)snapshot->frames.count : UNKNOWN_DEPTH);
         if (is_shown) add_frame(snapshot, frame);
     }

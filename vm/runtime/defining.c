@@ -73,6 +73,13 @@ static bool give_mirror(JavaThread *thread, Class *class, const ClassDefinition 
     return !known.Class || mirror_create(thread, class, definition->protection_domain, definition->class_data);
 }
 
+static bool publish(Class *class, const ClassDefinition *definition, LoadError *error) {
+    AtomicPointer *source = &class->package->boot_source;
+    if (definition->origin == FROM_BOOT_APPEND && !pointer_load(source))
+        pointer_cas_acq_rel(source, NULL, symbol_of(definition->source));
+    return class_publish(class, error);
+}
+
 // Fails with an exception pending, or else with `error` filled in.
 static Class *try_define(JavaThread *thread, Cld *cld, const ClassDefinition *definition, LoadError *error) {
     bool is_library = definition->loader == boot_cld && definition->origin != FROM_BOOT_APPEND;
@@ -92,7 +99,7 @@ static Class *try_define(JavaThread *thread, Cld *cld, const ClassDefinition *de
         pointer_store(&class->nest_host, definition->nest_host);
     }
     if (check_package(thread, class, definition->loader) && derive(thread, class, error) &&
-        give_mirror(thread, class, definition) && class_publish(class, error)) {
+        give_mirror(thread, class, definition) && publish(class, definition, error)) {
         LOG_INFO(TAGS_CLASS_LOAD, "%s source: %s", class_java_name(class),
                  definition->source ? definition->source : "__JVM_DefineClass__");
         return class;
