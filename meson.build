@@ -28,6 +28,11 @@ if get_option('b_sanitize').contains('undefined')
   add_project_arguments('-fno-sanitize-recover=undefined', language: 'c')
 endif
 
+if get_option('b_sanitize') == 'thread'
+  # GCC warns that ThreadSanitizer ignores fences. No fence here publishes data.
+  add_project_arguments(cc.get_supported_arguments('-Wno-tsan'), language: 'c')
+endif
+
 cc.has_header('atomic_ops.h', required: true)
 base = declare_dependency(
   include_directories: include_directories('.'),

@@ -67,17 +67,28 @@ Ref gc_compare_and_exchange(Slot *slot, Ref expected, Ref desired) {
 
 Ref gc_exchange(Slot *slot, Ref value) { return ref_from_address(gc_exchange_address(slot, ref_address(value))); }
 
-// Unlike memmove(), which promises nothing of the kind, this never tears a slot. ThreadSanitizer does not
-// know that x86 orders these moves as it does the atomic ones.
-__attribute__((no_sanitize("thread"))) static void
-copy_whole_slots(volatile uint32_t *to, const volatile uint32_t *from, size_t count, bool upwards) {
-    typedef uint32_t Four __attribute__((vector_size(16), aligned(SLOT_BYTES)));
+// x86 orders a vector's move as it does four atomic ones, which ThreadSanitizer does not know.
+static void copy_four(AtomicU32 *to, const AtomicU32 *from) {
+#ifdef __SANITIZE_THREAD__
+    uint32_t four[4];
+    for (size_t i = 0; i < 4; i++) four[i] = u32_load_acquire(&from[i]);
+    for (size_t i = 0; i < 4; i++) u32_store_release(&to[i], four[i]);
+#else
+    typedef volatile uint32_t Four __attribute__((vector_size(16), aligned(SLOT_BYTES)));
+    *(Four *)to = *(const Four *)from;
+#endif
+}
+
+static void copy_one(AtomicU32 *to, const AtomicU32 *from) { u32_store_release(to, u32_load_acquire(from)); }
+
+// Unlike memmove(), which promises nothing of the kind, this never tears a slot.
+static void copy_whole_slots(AtomicU32 *to, const AtomicU32 *from, size_t count, bool upwards) {
     if (upwards) {
-        for (; count >= 4; count -= 4, to += 4, from += 4) *(volatile Four *)to = *(const volatile Four *)from;
-        while (count--) *to++ = *from++;
+        for (; count >= 4; count -= 4, to += 4, from += 4) copy_four(to, from);
+        while (count--) copy_one(to++, from++);
     } else {
-        for (; count >= 4; count -= 4) *(volatile Four *)&to[count - 4] = *(const volatile Four *)&from[count - 4];
-        while (count--) to[count] = from[count];
+        for (; count >= 4; count -= 4) copy_four(&to[count - 4], &from[count - 4]);
+        while (count--) copy_one(&to[count], &from[count]);
     }
 }
 
@@ -89,7 +100,7 @@ void gc_copy_slots(Slot *to, Slot *from, size_t count) {
     if (barriers & BARRIER_MARKING) each_slot_of_run(to, count, log_slot, NULL);
     // The target may lie where updating never looks, so no old copy may get there (hazard 9).
     if (barriers & BARRIER_FORWARDING) each_slot_of_run(from, count, heal_slot, NULL);
-    copy_whole_slots((uint32_t *)to, (uint32_t *)from, count, (uintptr_t)to - (uintptr_t)from >= count * SLOT_BYTES);
+    copy_whole_slots((AtomicU32 *)to, (AtomicU32 *)from, count, (uintptr_t)to - (uintptr_t)from >= count * SLOT_BYTES);
     for (size_t i = 0; i < count; i++) gc_after_store(slot_plus(to, i));
 }
 

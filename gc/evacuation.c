@@ -8,7 +8,7 @@
 
 enum { MIN_BUFFER_BYTES = 2 * KB, MAX_BUFFER_BYTES = 32 * KB, MAX_BUFFERED_OBJECT_BYTES = 1 * KB };
 
-#ifdef __SANITIZE_THREAD__ // It would report the harmless race of copy_body() from inside memcpy().
+#ifdef __SANITIZE_THREAD__ // It does not know that memcpy() may read what changes, if the result goes unused.
 enum { MAX_LOOP_COPY_BYTES = REGION_BYTES };
 #else
 enum { MAX_LOOP_COPY_BYTES = 128 };
@@ -42,13 +42,13 @@ static uintptr_t try_allocate_copy(size_t size_bytes) {
 }
 
 // A loser may read an object that stays while the program writes to it, but its copy is thrown away.
-__attribute__((no_sanitize("thread"))) static void copy_body(uintptr_t copy, uintptr_t object, size_t size_bytes) {
+static void copy_body(uintptr_t copy, uintptr_t object, size_t size_bytes) {
     if (size_bytes > MAX_LOOP_COPY_BYTES) {
         memcpy((void *)(copy + HEADER_BYTES), (void *)(object + HEADER_BYTES), size_bytes - HEADER_BYTES);
         return;
     }
     for (size_t offset = HEADER_BYTES; offset < size_bytes; offset += sizeof(uint64_t))
-        *(uint64_t *)(copy + offset) = *(volatile uint64_t *)(object + offset);
+        *(uint64_t *)(copy + offset) = word_load((AtomicWord *)(object + offset));
 }
 
 uintptr_t evacuate_slow(uintptr_t object) {

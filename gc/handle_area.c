@@ -28,10 +28,10 @@ static void keep_alive(HandleArea *area) {
     if (chunk) mark_pool_add(&task, 1);
 }
 
+// It needs no claim in this cycle: what it will be given is in the snapshot or is new, and unrooting claims it.
 void handle_area_open(HandleArea *area) {
     LOCKED_SCOPE(&lock);
     byte_store(&area->is_root, true);
-    keep_alive(area);
     link_locked(area, &root_areas);
 }
 

@@ -1,5 +1,6 @@
 support_sources = files(
   'arena.c',
+  'atomic.c',
   'check.c',
   'clock.c',
   'descriptors.c',

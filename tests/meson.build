@@ -12,6 +12,10 @@ add_test_setup(
 
 criterion = dependency('criterion', required: get_option('tests'))
 if criterion.found()
+  subdir('plain_runner')
+  if get_option('b_sanitize') == 'thread'
+    criterion = plain_runner
+  endif
   subdir('support')
   subdir('logging')
   subdir('gc')
@@ -24,7 +28,13 @@ endif
 # tests/commands/test_jni.py compiles these itself. This target tells clang-tidy and editors how.
 static_library(
   'jni_fixtures',
-  files('commands/jni/crashing.c', 'commands/jni/embedder.c', 'commands/jni/natives.c', 'commands/jni/plugin.c'),
+  files(
+    'commands/jni/crashing.c',
+    'commands/jni/embedder.c',
+    'commands/jni/natives.c',
+    'commands/jni/plugin.c',
+    'commands/jni/stepping.c',
+  ),
   dependencies: jni,
   build_by_default: false,
 )

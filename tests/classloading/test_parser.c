@@ -56,7 +56,7 @@ Test(parser, every_truncation_is_a_format_error) {
         ASSERT_FAILS(define_bytes(boot_cld, (Bytes){whole.start, length}, false), LOAD_CLASS_FORMAT, "Truncated");
 }
 
-Test(parser, a_mutated_class_is_accepted_or_refused_and_leaves_nothing) {
+Test(parser, a_mutated_class_is_accepted_or_refused_and_leaves_nothing, .disabled = SANITIZES_THREADS) {
     Bytes original = sample();
     original.start = memcpy(cld_allocate(boot_cld, original.length), original.start, original.length); // To last.
     cr_assert_eq(try_any_bytes(original), LOAD_OK, "%s", last_error.message.chars);

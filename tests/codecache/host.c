@@ -9,7 +9,6 @@ enum { BOX_BYTES = 16, CLASS_LIMIT = 1024 };
 
 __thread HostThread *self;
 HostCounts counts;
-void (*before_rendezvous)(void);
 
 static Class *classes[CLASS_LIMIT];
 Class **classes_by_id = classes;
@@ -38,7 +37,6 @@ void gc_host_pause(const char *name, void (*operation)(void *context), void *con
 
 void gc_host_unload_classes(void) {
     code_cache_unlink(true);
-    if (before_rendezvous) before_rendezvous();
     handshake_all(NULL, NULL);
     code_cache_purge();
     code_cache_purge_exception_caches();
@@ -59,9 +57,14 @@ void codecache_host_freed(void) {}
 void codecache_host_cleanup_wanted(void) { u32_add_acq_rel(&counts.cleanups_wanted, 1); }
 void codecache_host_sweep_wanted(void) { u32_add_acq_rel(&counts.sweeps_wanted, 1); }
 
-static void attach(void) {
+void host_attach(void) {
     self = NEW(HostThread);
     gc_thread_attach(&self->gc);
+}
+
+void host_detach(void) {
+    gc_thread_detach(&self->gc);
+    free(self);
 }
 
 void host_start(size_t cache_bytes, bool direct_closure) {
@@ -73,24 +76,8 @@ void host_start(size_t cache_bytes, bool direct_closure) {
     box_id = shape_register((Shape){SHAPE_PLAIN, .size_bytes = BOX_BYTES});
     list_id = shape_register((Shape){SHAPE_REF_ARRAY, .element_shift = 2});
     any_name = memory_allocate(sizeof(Symbol) + 1);
-    attach();
+    host_attach();
     gc_start();
-}
-
-static void *run_mutator(void *body) {
-    attach();
-    ((void (*)(void))body)();
-    gc_thread_detach(&self->gc);
-    free(self);
-    return NULL;
-}
-
-void host_run_threads(unsigned count, void (*body)(void)) {
-    BLOCKED_SCOPE(&self->gc.mutator);
-    pthread_t *threads = NEW_ARRAY(pthread_t, count);
-    for (unsigned i = 0; i < count; i++) CHECK(!pthread_create(&threads[i], NULL, run_mutator, body), "no thread");
-    for (unsigned i = 0; i < count; i++) pthread_join(threads[i], NULL);
-    free(threads);
 }
 
 static void note_frame(Mutator *mutator, void *context) {

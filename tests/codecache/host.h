@@ -8,6 +8,7 @@
 #include "gc/allocation.h"
 #include "gc/gc.h"
 #include "gc/holds.h"
+#include "tests/support/threads.h"
 
 enum { ROOT_COUNT = 8, CODE_BYTES = 40 };
 
@@ -23,11 +24,9 @@ typedef struct {
 
 extern __thread HostThread *self;
 extern HostCounts counts;
-extern void (*before_rendezvous)(void);
 
 // Every cycle moves every object, and runs only when it is asked for.
 void host_start(size_t cache_bytes, bool direct_closure);
-void host_run_threads(unsigned count, void (*body)(void));
 void host_sweep(void); // As the compiler's thread does.
 
 Ref new_box(uintptr_t value);

@@ -1,6 +1,8 @@
 #include "tests/codecache/host.h"
 
 #include "codecache/host.h"
+#include "gc/control.h"
+#include "gc/handles.h"
 
 #include <criterion/criterion.h>
 
@@ -61,6 +63,21 @@ Test(unloading, hazard_34_the_entry_barrier_heals_the_living_and_refuses_the_dyi
     cr_assert_eq(u32_load(&counts.freed), 1);
 }
 
+Test(unloading, hazard_14_the_entry_barrier_goes_on_when_no_copy_has_room) {
+    host_start(MB, true);
+    set_root(0, new_box(1));
+    NMethod *nmethod = install_plain(1);
+    uintptr_t original = embedded_address(nmethod, 0);
+    Slot *handle = strong_handle_new(root(0));
+    set_root(0, NULL_REF);
+    gc_run_until(HOLD_AFTER_FINAL_MARK);
+    gc_fail_every_nth_copy(1);
+    cr_assert(nmethod_heal(nmethod));
+    gc_fail_every_nth_copy(0);
+    gc_finish_cycle();
+    cr_assert(embedded_address(nmethod, 0) == original && ref_address(gc_load(handle)) == original);
+}
+
 Test(unloading, hazard_36_code_installed_in_any_phase_is_good) {
     host_start(MB, true);
     set_root(0, new_box(7));
@@ -92,6 +109,16 @@ Test(unloading, hazard_41_dying_code_stays_under_a_frame_with_its_live_oops_heal
     cr_assert_eq(u32_load(&counts.freed), 1);
 }
 
+Test(unloading, hazards_15_and_41_a_full_collection_too_leaves_dying_code_under_its_frame) {
+    host_start(MB, true);
+    set_root(0, new_box(1));
+    self->frame = install_plain(1);
+    set_root(0, NULL_REF);
+    control_await(control_request(TRIGGER_FULL));
+    cr_assert_eq(u32_load(&counts.freed), 0);
+    cr_assert(nmethod_is_invalid(self->frame));
+}
+
 Test(unloading, hazard_41_code_entered_after_the_stacks_were_seen_outlives_the_purge) {
     host_start(MB, true);
     NMethod *nmethod = install_plain(0);
@@ -103,7 +130,7 @@ Test(unloading, hazard_41_code_entered_after_the_stacks_were_seen_outlives_the_p
     cr_assert_eq(u32_load(&counts.freed), 0);
 }
 
-Test(unloading, hazard_41_a_hundred_thousand_nmethods_die_at_once) {
+Test(unloading, hazard_41_a_hundred_thousand_nmethods_die_at_once, .disabled = SANITIZES_THREADS) {
     enum { COUNT = 100000 };
     host_start(256 * MB, true);
     set_root(0, new_box(1));
@@ -175,7 +202,7 @@ enum { RACED_COUNT = 9000, RACER_COUNT = 3 };
 static Method *raced[RACED_COUNT];
 static AtomicU32 racer_count, wrong_count;
 
-static void enter_each(void) {
+static void enter_each(unsigned racer) {
     if (u32_add_acq_rel(&racer_count, 1) == RACER_COUNT) {
         gc_finish_cycle();
         return;

@@ -38,7 +38,6 @@ void gc_host_unload_classes(void) {
         else
             code_root_evacuate_and_update(code_slot(i));
     }
-    handshake_all(NULL, NULL);
     if (unloading_hook) unloading_hook();
 }
 
@@ -57,9 +56,14 @@ static ClassId register_reference_class(ShapeKind kind) {
     return shape_register((Shape){kind, .run_count = 1, .size_bytes = REFERENCE_BYTES, .runs = &fields});
 }
 
-static void attach(void) {
+void host_attach(void) {
     self = NEW(HostThread);
     gc_thread_attach(&self->gc);
+}
+
+void host_detach(void) {
+    gc_thread_detach(&self->gc);
+    free(self);
 }
 
 void host_start(GcConfig config) {
@@ -77,37 +81,11 @@ void host_start(GcConfig config) {
         .final = register_reference_class(SHAPE_FINAL_REFERENCE),
         .phantom = register_reference_class(SHAPE_PHANTOM_REFERENCE),
     };
-    attach();
+    host_attach();
     gc_start();
 }
 
 void host_start_verified(void) { host_start((GcConfig){.initial_bytes = 32 * MB, .worker_count = 2, .verify = true}); }
-
-typedef struct {
-    pthread_t thread;
-    void (*body)(unsigned index);
-    unsigned index;
-} Launch;
-
-static void *run_mutator(void *argument) {
-    const Launch *launch = argument;
-    attach();
-    launch->body(launch->index);
-    gc_thread_detach(&self->gc);
-    free(self);
-    return NULL;
-}
-
-void host_run_threads(unsigned count, void (*body)(unsigned index)) {
-    BLOCKED_SCOPE(&self->gc.mutator);
-    Launch *launches = NEW_ARRAY(Launch, count);
-    for (unsigned i = 0; i < count; i++) {
-        launches[i] = (Launch){.body = body, .index = i};
-        CHECK(!pthread_create(&launches[i].thread, NULL, run_mutator, &launches[i]), "no thread %u", i);
-    }
-    for (unsigned i = 0; i < count; i++) pthread_join(launches[i].thread, NULL);
-    free(launches);
-}
 
 Ref new_node(uintptr_t value) {
     Ref node = gc_allocate(&self->gc, classes.node, NODE_BYTES);

@@ -7,6 +7,7 @@
 #include "gc/handle_area.h"
 #include "gc/handles.h"
 #include "gc/holds.h"
+#include "tests/support/threads.h"
 
 #include <pthread.h>
 
@@ -36,8 +37,6 @@ extern void (*unloading_hook)(void);
 // Starts the collector, and attaches the calling thread. A cycle starts only when asked for, or when the heap fills.
 void host_start(GcConfig config);
 void host_start_verified(void);
-// Runs `body` as a mutator on each of `count` new threads, and waits for them.
-void host_run_threads(unsigned count, void (*body)(unsigned index));
 
 ClassId register_node_class(HandleArea *area);
 Ref new_node(uintptr_t value);

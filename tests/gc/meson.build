@@ -1,6 +1,7 @@
 gc_test_host = static_library(
   'gc-test-host',
   files('host.c', 'scenarios.c'),
+  racing_tools,
   dependencies: base,
   implicit_include_directories: false,
 )
@@ -14,7 +15,9 @@ test(
       'test_evacuation.c',
       'test_exhaustion.c',
       'test_handle_areas.c',
+      'test_interleavings.c',
       'test_marking.c',
+      'test_publication.c',
       'test_races.c',
       'test_references.c',
     ),

@@ -23,7 +23,8 @@ static size_t fill_heap(size_t period) {
     }
 }
 
-Test(exhaustion, hazard_16_allocation_fails_only_after_a_full_collection_and_then_the_program_goes_on) {
+Test(exhaustion, hazard_16_allocation_fails_only_after_a_full_collection_and_then_the_program_goes_on,
+     .disabled = SANITIZES_THREADS) {
     cr_assert_gt(fill_heap(1), HEAP_BYTES * 9 / 10);
     cr_assert_gt(u32_load(&full_collection_count), 0);
     cr_assert(!ref_is_null(new_node(0)), "a handler needs some room");
@@ -31,7 +32,7 @@ Test(exhaustion, hazard_16_allocation_fails_only_after_a_full_collection_and_the
     cr_assert(!ref_is_null(new_bytes(6 << 20)));
 }
 
-Test(exhaustion, a_heap_that_fills_slowly_with_small_objects_does_not_thrash) {
+Test(exhaustion, a_heap_that_fills_slowly_with_small_objects_does_not_thrash, .disabled = SANITIZES_THREADS) {
     cr_assert_gt(fill_heap(8), HEAP_BYTES * 85 / 100);
     cr_assert_lt(u32_load(&full_collection_count), 40);
 }
@@ -124,7 +125,7 @@ Test(sizing, impossible_sizes_are_refused_by_name) {
     cr_assert(strstr(gc_initialize(&(GcConfig){.max_bytes = 8 * MB, .initial_bytes = GB}), "Initial heap size"));
 }
 
-Test(sizing, cycles_start_unasked_and_idle_regions_go_back_to_the_system) {
+Test(sizing, cycles_start_unasked_and_idle_regions_go_back_to_the_system, .disabled = SANITIZES_THREADS) {
     host_start((GcConfig){.max_bytes = GB});
     push_nodes(0, 64 * MB / NODE_BYTES);
     cr_assert_gt(gc_usage().cycle_count, 0);

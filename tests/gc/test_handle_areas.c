@@ -61,6 +61,24 @@ Test(handle_areas, one_that_stops_being_a_root_before_the_roots_are_marked_lives
     cr_assert_eq(value_of(gc_load(handle)), 8);
 }
 
+Test(handle_areas, one_that_is_opened_in_any_phase_lives_through_that_cycle) {
+    for (HoldPoint point = HOLD_AFTER_INIT_MARK; point < HOLD_BEFORE_FREEING; point++) {
+        set_root(0, new_node(8));
+        gc_run_until(point);
+        area = (HandleArea){0};
+        handle_area_open(&area);
+        handle = handle_area_add(&area, root(0));
+        set_root(0, NULL_REF);
+        gc_run_until(point + 1);
+        handle_area_unroot(&area);
+        gc_finish_cycle();
+        cr_assert(!handle_area_is_dead(&area));
+        cr_assert_eq(value_of(gc_load(handle)), 8);
+        collect();
+        handle_area_close(&area);
+    }
+}
+
 Test(handle_areas, hazard_17_one_reached_by_a_weak_route_during_marking_survives) {
     open_area();
     handle_area_unroot(&area);

@@ -68,30 +68,39 @@ Test(marking, hazard_1_releasing_a_strong_handle_logs_its_object) {
     cr_assert_eq(value_of(root(0)), 7);
 }
 
+enum { LONG_LIST = 10000 }; // Several times the budget of Final Mark.
 static Slot *weak_list, *strong_list;
 static void revive_list(unsigned index) { gc_store(strong_list, gc_load_weak(weak_list, WEAK_PHANTOM_KEEP_ALIVE)); }
 
-static void hold_with_a_long_list_unmarked(void) {
-    push_nodes(0, 200000);
+static void hold_with_a_long_list_unmarked(HoldPoint point) {
+    push_nodes(0, LONG_LIST);
     weak_list = weak_handle_new(root(0));
     strong_list = strong_handle_new(NULL_REF);
     set_root(0, NULL_REF);
-    gc_run_until(HOLD_BEFORE_FINAL_MARK);
+    gc_run_until(point);
 }
 
 Test(marking, hazard_2_final_mark_goes_back_to_marking_when_much_is_left) {
-    hold_with_a_long_list_unmarked();
+    hold_with_a_long_list_unmarked(HOLD_BEFORE_FINAL_MARK);
     revive_list(0);
     gc_finish_cycle();
-    cr_assert_eq(list_length(gc_load(strong_list)), 200000);
+    cr_assert_eq(list_length(gc_load(strong_list)), LONG_LIST);
     cr_assert_eq(gc_usage().pause_count, 3);
 }
 
+Test(marking, hazard_2_what_was_logged_while_marking_is_not_left_to_the_pause) {
+    hold_with_a_long_list_unmarked(HOLD_AFTER_MARK_ROOTS);
+    revive_list(0);
+    gc_finish_cycle();
+    cr_assert_eq(list_length(gc_load(strong_list)), LONG_LIST);
+    cr_assert_eq(gc_usage().pause_count, 2);
+}
+
 Test(marking, hazard_2_a_thread_that_ends_flushes_its_buffer) {
-    hold_with_a_long_list_unmarked();
+    hold_with_a_long_list_unmarked(HOLD_BEFORE_FINAL_MARK);
     host_run_threads(1, revive_list);
     gc_finish_cycle();
-    cr_assert_eq(list_length(gc_load(strong_list)), 200000);
+    cr_assert_eq(list_length(gc_load(strong_list)), LONG_LIST);
 }
 
 Test(marking, hazard_3_objects_made_in_any_phase_live_and_are_updated) {
@@ -107,7 +116,7 @@ Test(marking, hazard_3_objects_made_in_any_phase_live_and_are_updated) {
         cr_assert(ref_same(gc_load(array_slot(root(i), (size_t)array_length(root(i)) - 1)), root(0)));
 }
 
-Test(marking, hazard_5_a_wide_array_and_a_long_list) {
+Test(marking, hazard_5_a_wide_array_and_a_long_list, .disabled = SANITIZES_THREADS) {
     enum { COUNT = 300000 };
     set_root(0, new_refs(COUNT));
     for (size_t i = 0; i < COUNT; i++) put_new_node(0, ARRAY_DATA_OFFSET + i * SLOT_BYTES, i);

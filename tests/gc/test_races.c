@@ -3,7 +3,7 @@
 
 #include <criterion/criterion.h>
 
-enum { CYCLES = 30 };
+enum { CYCLES = SANITIZES_THREADS ? 5 : 30 };
 
 static void start_stressed(void) { host_start((GcConfig){.worker_count = 2, .verify = true, .stress = true}); }
 

@@ -26,6 +26,13 @@ Test(references, a_weak_reference_follows_a_live_referent_and_is_queued_once_it_
     cr_assert(ref_same(gc_take_pending_references(), root(1)));
 }
 
+Test(references, a_live_referent_is_read_as_its_copy) {
+    set_root(0, new_node(5));
+    set_root(1, new_reference(classes.weak, 0));
+    gc_run_until(HOLD_BEFORE_UPDATING);
+    cr_assert(ref_same(referent_of(root(1), WEAK_PEEK), root(0)));
+}
+
 Test(references, a_soft_reference_is_kept_until_the_last_resort) {
     make_reference(classes.soft);
     collect();

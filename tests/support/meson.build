@@ -12,6 +12,7 @@ test(
   timeout: 300,
 )
 
+racing_tools = files('interleaving.c', 'threads.c')
 idle_host = files('host.c')
 
 support_tests = executable(

@@ -1,10 +1,12 @@
 #include "support/host.h"
+#include "support/mutator_protocol.h"
+#include "tests/support/threads.h"
 
 #include <criterion/criterion.h>
 #include <pthread.h>
 #include <sched.h>
 
-enum { THREAD_COUNT = 4, ROUNDS = 300 };
+enum { THREAD_COUNT = 4, ROUNDS = SANITIZES_THREADS ? 50 : 300 };
 
 // `steps` and `inspections` are plain on purpose: the protocol alone keeps two threads from being at them together.
 typedef struct {
@@ -126,4 +128,40 @@ Test(mutator, hazard_22_a_thread_that_slept_through_a_pause_tells_the_host_as_it
     mutator_unblock(&walker->mutator);
     mutator_poll(&walker->mutator);
     cr_assert_eq(u32_load(&walker->resume_count), 1);
+}
+
+static AtomicU32 is_in_action, has_run_on;
+
+// Until the thread has either gone to sleep in the protocol, or run on.
+static void wake_it_and_watch(Mutator *mutator, void *context) {
+    u32_store(&is_in_action, true);
+    while (!u32_load(&mutators_released.sleeper_count) && !u32_load(&has_run_on)) sched_yield();
+    u32_store(&violation_count, u32_load(&has_run_on));
+}
+
+static void *ask_for_action(void *action) {
+    handshake_all(action, NULL);
+    return NULL;
+}
+
+Test(mutator, a_thread_that_wakes_while_it_is_acted_for_waits) {
+    Walker *walker = &walkers[0];
+    mutator_attach(&walker->mutator);
+    mutator_block(&walker->mutator);
+    pthread_create(&walker->thread, NULL, ask_for_action, wake_it_and_watch);
+    while (!u32_load(&is_in_action)) sched_yield();
+    mutator_unblock(&walker->mutator);
+    u32_store(&has_run_on, true);
+    pthread_join(walker->thread, NULL);
+    cr_assert_eq(u32_load(&violation_count), 0);
+}
+
+Test(mutator, a_thread_that_blocks_wakes_the_one_that_waits_for_it) {
+    Walker *walker = &walkers[0];
+    mutator_attach(&walker->mutator);
+    pthread_create(&walker->thread, NULL, ask_for_action, inspect);
+    while (!u32_load(&mutators_progress.sleeper_count)) sched_yield();
+    mutator_block(&walker->mutator);
+    pthread_join(walker->thread, NULL); // Or the test times out.
+    cr_assert_eq(walker->inspections, 1);
 }

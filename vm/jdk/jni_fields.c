@@ -13,11 +13,11 @@ static Value load_field(jobject object, jfieldID id) {
     return value_load(address, field->type);
 }
 
+// A volatile field needs no fence of its own: leaving the VM has one.
 static void set_field(JNIEnv *env, jobject object, jfieldID id, jvalue value) {
     VM_ENTRY(env);
     const Field *field = (const Field *)id;
     value_store(field_address(object, field), field->type, value_from_native(field->type, value));
-    if (field->access & ACC_VOLATILE) fence_full();
 }
 
 static jobject get_object_field(JNIEnv *env, jobject object, jfieldID id) {

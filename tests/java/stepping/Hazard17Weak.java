@@ -64,6 +64,16 @@ public class Hazard17Weak {
         for (int i = 0; i < LOADS.length; i++) Expect.that(references[i].get() == loaded[i], "route", i, point);
     }
 
+    static void aLiveReferentIsReadAsItsCopy() throws Throwable {
+        Object referent = new Object();
+        Reference<?>[] references = Arrays.stream(LOADS).map(load -> new WeakReference<>(referent)).toArray(Reference[]::new);
+        Collector.runUntil(Point.BEFORE_UPDATING);
+        for (int i = 0; i < LOADS.length; i++) Expect.that(LOADS[i].from(references[i]) == referent, "route", i);
+        Collector.finishCycle();
+    }
+
+    static boolean isCleared(Reference<?> reference) { return reference.refersTo(null); }
+
     static String text() { return new StringBuilder("interned ").append(serial).toString(); }
 
     static void interning(Point point) {
@@ -79,7 +89,7 @@ public class Hazard17Weak {
         ReferenceQueue<Object> queue = new ReferenceQueue<>();
         Reference<?>[] references = weakOnly(point, queue, new Object(), new Object());
         boolean isDead = point == Point.AFTER_FINAL_MARK;
-        Expect.that(references[0].refersTo(null) == isDead, "refersTo()");
+        Expect.that(isCleared(references[0]) == isDead, "refersTo()");
         references[1].clear();
         Collector.finishCycle();
         Expect.that(references[0].refersTo(null), "refersTo() has kept it alive", point);
@@ -93,7 +103,9 @@ public class Hazard17Weak {
         Reference<Object> alive = new WeakReference<>(LOADS);
         Routes.coldThenHot(() -> {
             for (Load load : LOADS) load.from(alive);
+            isCleared(alive);
         }, () -> {
+            aLiveReferentIsReadAsItsCopy();
             for (Point point : new Point[] {Point.AFTER_MARK_ROOTS, Point.BEFORE_FINAL_MARK, Point.AFTER_FINAL_MARK}) {
                 loads(point);
                 interning(point);
