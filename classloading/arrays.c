@@ -79,6 +79,7 @@ Class *class_new_array(Class *component, LoadError *error) {
         load_fail(error, LOAD_NO_CLASS_DEF, "%s", name.chars);
         return NULL;
     }
+    if (!metadata_check_room(sizeof(Class), error)) return NULL;
     Class *array = new_synthetic(component->cld, CLASS_ARRAY, name.chars, component->access & ACC_PUBLIC);
     array->component = component;
     array->package = component->package;

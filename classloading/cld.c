@@ -138,6 +138,7 @@ void cld_free(Cld *cld) {
     symbol_release(cld->name);
     modules_free(cld);
     table_free(&cld->dictionary);
+    table_free(&cld->dependencies);
     handle_area_close(&cld->handles);
     metadata_free(&cld->metadata);
     free(cld);

@@ -13,17 +13,17 @@ typedef enum { CLD_BOOT, CLD_LOADER, CLD_WEAK_HIDDEN } CldKind;
 
 struct Cld {
     HandleArea handles;
-    uint8_t kind;              // A CldKind.
-    bool is_permanent;         // The boot, platform and system loaders'.
-    uint32_t dependency_count; // Under the lock. It fills what would be padding.
-    uint32_t number;           // From 1, in the order of creation.
-    Slot *loader;              // In the handles; NULL for the boot loader and its hidden classes.
-    Cld *loader_cld;           // Whose dictionary and packages it uses: itself, unless it is a weak hidden class's.
-    Cld *parent;               // Of the loader's parent; the boot CLD at the top, whose own is NULL.
-    Symbol *name;              // The loader's nameAndId, for messages.
-    Lock lock;                 // Guards the arena, and appends to the handles.
+    uint8_t kind;      // A CldKind.
+    bool is_permanent; // The boot, platform and system loaders'.
+    uint32_t number;   // From 1, in the order of creation.
+    Slot *loader;      // In the handles; NULL for the boot loader and its hidden classes.
+    Cld *loader_cld;   // Whose dictionary and packages it uses: itself, unless it is a weak hidden class's.
+    Cld *parent;       // Of the loader's parent; the boot CLD at the top, whose own is NULL.
+    Symbol *name;      // The loader's nameAndId, for messages.
+    Lock lock;         // Guards the arena, and appends to the handles.
     Metadata metadata;
-    AtomicU32 pins; // See cld_pin().
+    Table dependencies; // The CLDs that its handles keep alive, so that a duplicate is found at once. Under the lock.
+    AtomicU32 pins;     // See cld_pin().
 
     struct AdoptedSymbol *adopted_symbols;
     AtomicPointer classes; // Those published, newest first.

@@ -61,7 +61,7 @@ Cld *cld_graph_remove_dead(void) {
         removed = cld;
         dead_count++;
         word_add_acq_rel(&class_counters.loaders_unloaded, cld->kind != CLD_WEAK_HIDDEN);
-        word_add_acq_rel(&class_counters.dependencies_unloaded, cld->dependency_count);
+        word_add_acq_rel(&class_counters.dependencies_unloaded, cld->dependencies.count);
         RECORD(RECORD_LOADER_UNLOADED, .values = {cld->number});
         log_change("unload", cld);
     }

@@ -19,16 +19,16 @@ static bool is_ancestor(const Cld *ancestor, const Cld *of) {
 }
 
 static DependencyOutcome record(Cld *from, const Class *target) {
-    const Cld *to = target->cld;
+    Cld *to = target->cld;
     if (to->is_permanent) return DEPENDENCY_SKIPPED_PERMANENT;
     if (to == from || to == from->loader_cld) return DEPENDENCY_SKIPPED_SAME;
     if (is_ancestor(to, from)) return DEPENDENCY_SKIPPED_ANCESTOR;
     Ref holder = to->kind == CLD_WEAK_HIDDEN ? class_mirror(class_element(target)) : cld_loader(to);
 
     LOCKED_SCOPE(&from->lock);
-    if (handle_area_contains(&from->handles, holder)) return DEPENDENCY_SKIPPED_DUPLICATE;
+    if (table_has_pointer(&from->dependencies, to)) return DEPENDENCY_SKIPPED_DUPLICATE;
     handle_area_add(&from->handles, holder);
-    from->dependency_count++;
+    table_add(&from->dependencies, hash_pointer(to), to);
     return DEPENDENCY_RECORDED;
 }
 

@@ -2,9 +2,12 @@
 
 #include "gc/gc.h"
 #include "support/atomic.h"
+#include "support/memory.h"
 
 // A cycle is due when metadata has grown by half, but never for less than this: a program's start would pay for it.
 #define SMALLEST_GROWTH_BYTES (8 * MB)
+// A class can come to this many times the size of its file, most of it the interpreter's form of its code.
+#define GROWTH_FACTOR 10
 
 static AtomicWord used_bytes, reserved_bytes, peak_bytes, freed_bytes;
 static AtomicWord cycle_due_bytes = {SMALLEST_GROWTH_BYTES};
@@ -61,7 +64,7 @@ void metadata_set_limit(size_t max_bytes) {
 }
 
 bool metadata_check_room(size_t size_bytes, LoadError *error) {
-    return word_load(&reserved_bytes) + size_bytes <= limit_bytes ||
+    return (word_load(&reserved_bytes) + size_bytes <= limit_bytes && memory_has_room(GROWTH_FACTOR * size_bytes)) ||
            load_fail(error, LOAD_OUT_OF_METADATA, "Metaspace");
 }
 

@@ -136,10 +136,8 @@ Module *module_define(Cld *loader, const ModuleFacts *facts, LoadError *error) {
     return module;
 }
 
-static bool is_same(const void *entry, const void *key) { return entry == key; }
-
 static bool set_has_locked(const ModuleSet *set, const Module *module) {
-    return table_find(&set->members, hash_pointer(module), is_same, module);
+    return table_has_pointer(&set->members, module);
 }
 
 static void set_add(ModuleSet *set, Cld *owner, Module *module) {

@@ -37,7 +37,7 @@ Symbol *symbol_intern(const char *bytes, size_t length) {
     return symbol;
 }
 
-Symbol *symbol_of(const char *text) { return symbol_intern(text, strlen(text)); }
+Symbol *symbol_of(const char *text) { return symbol_intern(text, memory_affordable_length(strlen(text))); }
 
 Symbol *symbol_retain(Symbol *symbol) {
     if (u32_load(&symbol->holders) < PERMANENT_HOLDERS) u32_add_acq_rel(&symbol->holders, 1);

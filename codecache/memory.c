@@ -38,7 +38,10 @@ static bool map_code(uint8_t *code_start, int flags, int file) {
 static bool map_twice_anonymously(uint8_t *code_start) {
     if (!map_code(code_start, MAP_ANONYMOUS, -1)) return false;
     writable_start = mremap(code_start, 0, code_range_bytes, MREMAP_MAYMOVE);
-    return writable_start != MAP_FAILED && mprotect(writable_start, code_range_bytes, PROT_READ | PROT_WRITE) == 0;
+    if (writable_start == MAP_FAILED) return false;
+    if (mprotect(writable_start, code_range_bytes, PROT_READ | PROT_WRITE) == 0) return true;
+    munmap(writable_start, code_range_bytes);
+    return false;
 }
 
 // For where that is refused, as it is under Valgrind.
@@ -51,6 +54,12 @@ static bool map_file_twice(uint8_t *code_start) {
     return is_mapped && writable_start != MAP_FAILED;
 }
 
+static bool map_for_writing_only(uint8_t *code_start) {
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE;
+    writable_start = mmap(code_start, code_range_bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
+    return writable_start != MAP_FAILED;
+}
+
 const char *code_memory_initialize(size_t size_bytes) {
     if (size_bytes > 2 * GB - MB) return "the code cache must be smaller than 2G";
     size_t data_bytes = align_up(size_bytes / DATA_SHARE, PAGE_BYTES);
@@ -59,8 +68,9 @@ const char *code_memory_initialize(size_t size_bytes) {
     uint8_t *start = memory_try_reserve(data_bytes + code_range_bytes);
     code_memory.owners = memory_try_reserve((code_range_bytes >> CODE_GRANULE_SHIFT) * sizeof(uint32_t));
     if (!start || !code_memory.owners) return "there is no address space for the code cache";
-    if (!map_twice_anonymously(start + data_bytes) && !map_file_twice(start + data_bytes))
-        return "the system refuses to map executable memory for the code cache";
+    code_memory.is_executable = map_twice_anonymously(start + data_bytes) || map_file_twice(start + data_bytes);
+    if (!code_memory.is_executable && !map_for_writing_only(start + data_bytes))
+        return "there is no address space for the code cache";
 
     space_initialize(&code_memory.data, start, data_bytes, DATA_GRANULE_SHIFT);
     space_initialize(&code_memory.code, start + data_bytes, code_range_bytes, CODE_GRANULE_SHIFT);
@@ -92,13 +102,24 @@ static bool try_membarrier(int command) { return syscall(SYS_membarrier, command
 
 void code_prepare_for_reuse(void) { try_membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE); }
 
-// Another core may still hold instructions that it decoded from what was here before.
-static void serialize_all_cores(const uint8_t *code, size_t size_bytes) {
-    if (try_membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE)) return;
-    // Not registered yet, or an old kernel. Taking the pages out of the mapping interrupts the same cores.
+static bool try_unmap_pages(const uint8_t *code, size_t size_bytes) {
     uintptr_t first_page = align_down((uintptr_t)code, PAGE_BYTES);
-    int status = madvise((void *)first_page, (uintptr_t)code + size_bytes - first_page, MADV_DONTNEED);
-    CHECK(status == 0, "the system offers no way to reuse the code at %p", (const void *)code);
+    return madvise((void *)first_page, (uintptr_t)code + size_bytes - first_page, MADV_DONTNEED) == 0;
+}
+
+static bool try_protect_a_page(void) {
+    static _Alignas(PAGE_BYTES) volatile char page[PAGE_BYTES];
+    page[0]++; // Now it is present.
+    return !mprotect((void *)page, PAGE_BYTES, PROT_READ) &&
+           !mprotect((void *)page, PAGE_BYTES, PROT_READ | PROT_WRITE);
+}
+
+// Another core may still hold instructions that it decoded from what was here before. The first way may be missing, or
+// not registered yet. Taking a page away interrupts the same cores; and madvise() refuses if memory is locked.
+static void serialize_all_cores(const uint8_t *code, size_t size_bytes) {
+    CHECK(try_membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE) || try_unmap_pages(code, size_bytes) ||
+              try_protect_a_page(),
+          "the system offers no way to reuse the code at %p", (const void *)code);
 }
 
 void code_finish_writing(const uint8_t *code, size_t size_bytes) {
@@ -107,7 +128,7 @@ void code_finish_writing(const uint8_t *code, size_t size_bytes) {
 
     // A page that is present in both mappings counts twice in the resident size. It keeps its contents.
     written_bytes += size_bytes;
-    if (written_bytes < WRITTEN_LIMIT) return;
+    if (written_bytes < WRITTEN_LIMIT || !code_memory.is_executable) return;
     madvise(writable_start, code_range_bytes, MADV_DONTNEED);
     written_bytes = 0;
 }

@@ -14,7 +14,8 @@ enum {
 
 typedef struct {
     Space code, data;
-    uint32_t *owners; // For each granule of code, the offset of its nmethod in the data; 0 for a stub.
+    uint32_t *owners;   // For each granule of code, the offset of its nmethod in the data; 0 for a stub.
+    bool is_executable; // If the system forbids that, code can still be written, but must never run.
 } CodeMemory;
 
 EXTERN CodeMemory code_memory;

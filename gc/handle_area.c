@@ -71,13 +71,6 @@ Slot *handle_area_add(HandleArea *area, Ref object) {
     return chunk_slot(chunk, index);
 }
 
-bool handle_area_contains(HandleArea *area, Ref object) {
-    for (AreaChunk *chunk = area_first_chunk(area); chunk; chunk = chunk->next)
-        for (size_t i = u32_load_acquire(&chunk->count); i--;)
-            if (ref_same(gc_load(chunk_slot(chunk, i)), object)) return true;
-    return false;
-}
-
 void handle_area_each(HandleArea *area, void (*visit)(Slot *slot, void *context), void *context) {
     for (AreaChunk *chunk = area_first_chunk(area); chunk; chunk = chunk->next)
         each_slot_of_run(chunk_slot(chunk, 0), u32_load_acquire(&chunk->count), visit, context);

@@ -23,7 +23,6 @@ void handle_area_close(HandleArea *area);
 
 // The owner lets one thread append at a time. The slot is read with gc_load() and written with gc_store().
 Slot *handle_area_add(HandleArea *area, Ref object);
-bool handle_area_contains(HandleArea *area, Ref object);
 void handle_area_each(HandleArea *area, void (*visit)(Slot *slot, void *context), void *context);
 
 // True from the Final Mark that found it unreachable, for ever.

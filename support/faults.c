@@ -37,3 +37,10 @@ void faults_release_thread(void) {
     memory_unreserve(handler_stack, HANDLER_STACK_BYTES);
     handler_stack = NULL;
 }
+
+void signal_unblock(int number) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, number);
+    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
+}

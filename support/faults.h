@@ -13,3 +13,5 @@ sigset_t faults_signals(void);
 void faults_prepare_thread(void);
 void faults_release_thread(void);
 bool faults_thread_is_prepared(void); // Then it is one of the VM's.
+
+void signal_unblock(int number); // In the calling thread. Safe in a signal handler.

@@ -1,5 +1,6 @@
 #include "support/machine.h"
 
+#include "support/atomic.h"
 #include "support/text.h"
 
 #include <limits.h>
@@ -7,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -16,9 +18,21 @@ Machine machine_hardware(void) {
     return (Machine){(unsigned)MAX(count, 1), (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE)};
 }
 
-size_t machine_address_space_bytes(void) {
+static size_t limit_of(int resource) {
     struct rlimit limit;
-    return getrlimit(RLIMIT_AS, &limit) || limit.rlim_cur == RLIM_INFINITY ? SIZE_MAX : limit.rlim_cur;
+    return getrlimit(resource, &limit) || limit.rlim_cur == RLIM_INFINITY ? SIZE_MAX : limit.rlim_cur;
+}
+
+size_t machine_address_space_bytes(void) { return MIN(limit_of(RLIMIT_AS), limit_of(RLIMIT_DATA)); }
+
+// Since Linux 6.17 a process has a table of its own for threads that sleep on a futex, sized by its processors, and a
+// wake-up searches a whole bucket. An older kernel refuses this, and has one large table for all.
+void machine_expect_threads(size_t count) {
+    enum { FUTEX_HASH = 78, SET_SLOTS = 1, GROWTH_FACTOR = 4 };
+    static AtomicWord slot_count = {1024};
+    size_t seen = word_load(&slot_count);
+    if (count > seen && word_try_cas_acq_rel(&slot_count, seen, seen * GROWTH_FACTOR))
+        prctl(FUTEX_HASH, (unsigned long)SET_SLOTS, seen * GROWTH_FACTOR, 0UL, 0UL);
 }
 
 // The first two numbers of a file. A missing one, or "max", is zero.

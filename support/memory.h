@@ -1,11 +1,25 @@
-// Native memory. These never return NULL: running out of it ends the process with a message.
+// Native memory.
+//
+// Invariant: most of the VM cannot take no for an answer, so some memory is kept spare, and given up block by block
+// when the system refuses. Whatever can fail, such as defining a class or starting a thread, asks first whether there
+// is room, and there is none until the spare is whole again. So it is the program that runs out, not the VM.
 #pragma once
 
 #include "support/base.h"
 
+// These never return NULL: if even the spare is not enough, they end the process with a message.
 void *memory_allocate(size_t size_bytes); // Zeroed. Released by free().
 void *memory_resize(void *block, size_t size_bytes);
 char *memory_copy_string(const char *text);
+
+// Whether so much could be allocated now, with the spare left whole.
+bool memory_has_room(size_t size_bytes);
+// For a size of the program's choosing. `block` may be NULL; what is new is not zeroed. NULL if there is no room.
+void *memory_try_resize(void *block, size_t size_bytes);
+// How much to copy of a name or a message of the program's. All, unless it is longer than any name in a class file and
+// there is no room for the few copies that the VM may make.
+size_t memory_affordable_length(size_t length);
+
 // Zeroed address space whose pages cost nothing until they are touched. NULL if the system refuses.
 void *memory_try_reserve(size_t size_bytes);
 void memory_unreserve(void *start, size_t size_bytes);

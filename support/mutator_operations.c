@@ -136,12 +136,10 @@ void handshake_all(MutatorAction *action, void *context) {
     if (!stop_depth) lock_release(&world_lock);
 }
 
-static bool is_same(const void *entry, const void *key) { return entry == key; }
-
 bool handshake_one(Mutator *target, MutatorAction *action, void *context) {
     if (!stop_depth) begin_operation();
-    Mutator *found = table_find(&attached, hash_pointer(target), is_same, target);
-    if (found) handshake_range(found, found->next, action, context);
+    bool is_attached = table_has_pointer(&attached, target);
+    if (is_attached) handshake_range(target, target->next, action, context);
     if (!stop_depth) lock_release(&world_lock);
-    return found;
+    return is_attached;
 }

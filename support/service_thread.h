@@ -1,6 +1,7 @@
 // The VM's own threads, which run until the process ends.
 //
-// Invariant: such a thread takes no asynchronous signal, so a signal never goes to one that the program cannot see.
+// Invariant: such a thread takes no asynchronous signal that it has not asked for, so a signal never goes to one that
+// the program cannot see.
 #pragma once
 
 #include "support/base.h"

@@ -59,6 +59,12 @@ void *table_find(const Table *table, uint32_t hash, TableMatch *matches, const v
     return NULL;
 }
 
+static bool is_same(const void *entry, const void *key) { return entry == key; }
+
+bool table_has_pointer(const Table *table, const void *pointer) {
+    return table_find(table, hash_pointer(pointer), is_same, pointer);
+}
+
 void table_add(Table *table, uint32_t hash, void *entry) {
     ASSERT(entry, "a table cannot hold NULL");
     if (table->count >= table->capacity / 4 * 3) resize(table, MAX(2 * table->capacity, SMALLEST_CAPACITY));

@@ -26,3 +26,4 @@ uint32_t hash_bytes(const void *bytes, size_t length);
 static inline uint32_t hash_pointer(const void *pointer) {
     return (uint32_t)(((uintptr_t)pointer * 0x9e3779b97f4a7c15U) >> 32);
 }
+bool table_has_pointer(const Table *table, const void *pointer); // In a table whose hashes are hash_pointer().

@@ -38,8 +38,9 @@ void text_vprintf(Text *text, const char *format, va_list arguments) {
     size_t room = text->capacity - text->length;
     int length = vsnprintf(text->chars + text->length, room, format, arguments);
     if (length > 0 && (size_t)length >= room) {
+        length = (int)memory_affordable_length((size_t)length);
         make_room(text, length);
-        length = vsnprintf(text->chars + text->length, (size_t)length + 1, format, second_try);
+        (void)vsnprintf(text->chars + text->length, (size_t)length + 1, format, second_try);
     }
     va_end(second_try);
     uselocale(user_locale);

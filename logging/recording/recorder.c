@@ -38,9 +38,14 @@ static FILE *file;
 static bool is_page;
 static void (*sample_heap)(int64_t number);
 
+static char *copy_name(const char *name) {
+    size_t length = strnlen(name, MAX_NAME_BYTES);
+    return memcpy(memory_allocate(length + 1), name, length);
+}
+
 static uint16_t add_lane_locked(const char *name, bool runs_java) {
     if (recording.lane_count >= (runs_java ? MAX_JAVA_LANES : MAX_LANES)) return 1;
-    recording.lanes[recording.lane_count] = (Lane){strndup(name, MAX_NAME_BYTES), runs_java, clock_now_ns(), 0};
+    recording.lanes[recording.lane_count] = (Lane){copy_name(name), runs_java, clock_now_ns(), 0};
     return (uint16_t)++recording.lane_count;
 }
 
@@ -52,7 +57,7 @@ void recorder_name_thread(const char *name, bool runs_java) {
     } else if (lane_number > 1) {
         Lane *lane = &recording.lanes[lane_number - 1];
         free(lane->name);
-        *lane = (Lane){strndup(name, MAX_NAME_BYTES), runs_java, lane->start_ns, 0};
+        *lane = (Lane){copy_name(name), runs_java, lane->start_ns, 0};
     }
 }
 

@@ -293,3 +293,18 @@ Test(metadata, the_limit_refuses_a_class_until_others_have_gone) {
     collect();
     cr_assert(define_numbered(loader, 0));
 }
+
+Test(metadata, with_every_class_id_in_use_a_class_is_refused_until_another_has_gone) {
+    start();
+    Class *doomed = class_in_new_loader(0, boot_cld), *kept = class_in_new_loader(1, boot_cld);
+    ClassId last_id = NO_CLASS_ID, freed_id = doomed->id;
+    for (ClassId id; (id = shape_register((Shape){0})) != NO_CLASS_ID;) last_id = id;
+    cr_assert_eq(last_id, MAX_CLASS_IDS - 1);
+    size_t used_bytes = class_statistics().metadata_used_bytes;
+    ASSERT_FAILS(define_plain(kept->cld, "B", OBJECT), LOAD_OUT_OF_METADATA, "class ids");
+    ASSERT_FAILS(class_new_array(kept, &last_error), LOAD_OUT_OF_METADATA, "class ids");
+    cr_assert_eq(class_statistics().metadata_used_bytes, used_bytes);
+    set_root(0, NULL_REF);
+    collect();
+    cr_assert_eq(define_plain(kept->cld, "B", OBJECT)->id, freed_id);
+}

@@ -1,5 +1,6 @@
 """Tests of the command line, the logs, the installed product and the project's own tools."""
 
+import resource
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,16 @@ import oracle  # noqa: E402
 
 def pytest_addoption(parser):
     parser.addoption("--build", default=TOP / "build", help="the folder that holds rapidan")
+    parser.addoption("--full", action="store_true", help="also run the tests that take minutes or gigabytes")
+
+
+def pytest_configure(config):
+    resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))  # Some tests crash.
+    config.addinivalue_line("markers", "full: runs only with --full")
+
+
+def pytest_collection_modifyitems(config, items):
+    items[:] = [item for item in items if config.getoption("--full") or not item.get_closest_marker("full")]
 
 
 def pytest_unconfigure(config):

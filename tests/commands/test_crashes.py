@@ -1,7 +1,6 @@
 """However the VM is brought down, it leaves a whole report, and dies of the signal."""
 
 import re
-import resource
 from signal import SIGABRT, SIGSEGV
 
 import pytest
@@ -39,8 +38,6 @@ SECTIONS = ["Native stack:", "Java stack:", "Collector:", "Barriers:", "Recent e
 
 @pytest.fixture
 def crash(rapidan, made, without_sanitizer):
-    resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
-
     def crash(way, *flags):
         program = ["-cp", made("Crashing.java"), "Crashing", made("crashing.c"), way]
         return rapidan(*flags, *program, code=-WAYS.get(way, WAYS["null"])[0]).stderr

@@ -1,5 +1,7 @@
 """What the system refuses is a Java error that the program survives, or else a plain refusal to start."""
 
+import re
+
 import pytest
 
 
@@ -28,3 +30,45 @@ def test_too_little_address_space_is_never_a_crash(limited, without_sanitizer, k
     is_refused = done.stdout.startswith("Error occurred during initialization of VM\n")
     has_run_out = "java.lang.OutOfMemoryError" in done.stderr
     assert (done.returncode, is_refused or has_run_out) in [(0, False), (1, True)], done.stdout + done.stderr
+
+
+def class_counts(printed):
+    return [int(count) for count in re.fullmatch(r"(?:Metaspace\n){2}got (\d+) and then (\d+)\n", printed).groups()]
+
+
+@pytest.mark.parametrize("limit, flags", [("-v 750000", []), ("-d 600000", ["-Xcomp"])])
+def test_when_the_system_refuses_memory_for_classes_they_can_be_unloaded_and_defined_again(
+    limited, without_sanitizer, limit, flags
+):
+    small = ["-Xlog:disable", "-Xmx64m", "-XX:ReservedCodeCacheSize=16m"]
+    first, again = class_counts(limited(limit, *small, *flags, "-cp", "classes", "Greedy", "classes").stdout)
+    assert first > 1000 and again > first * 0.8
+
+
+def test_array_classes_count_against_the_limit_of_metadata(rapidan):
+    printed = rapidan("-XX:MaxMetaspaceSize=8m", "-cp", "classes", "Greedy", "arrays").stdout
+    first, again = class_counts(printed)
+    assert first > 1000 and again > first * 0.8 and first % 256 and again % 256
+
+
+@pytest.mark.full
+def test_running_out_of_class_ids(rapidan):
+    counts = class_counts(rapidan("-Xmx2g", "-cp", "classes", "Greedy", "arrays", timeout=900).stdout)
+    assert all(2**22 - 2000 < count < 2**22 for count in counts)
+
+
+def test_when_malloc_has_nothing_left_the_program_runs_out_and_not_the_vm(limited, made, without_sanitizer):
+    arguments = ["-Xlog:disable", "-Xmx200m", "-cp", "classes", "Greedy", "malloc", made("greedy.c")]
+    assert limited("-v 1400000", *arguments).stdout.splitlines() == [
+        "GetStringChars: java.lang.OutOfMemoryError",
+        "GetStringUTFChars: java.lang.OutOfMemoryError",
+        "GetStringUTFLength: done",
+        "GetByteArrayElements: java.lang.OutOfMemoryError",
+        "name: done",
+        "method: java.lang.NoSuchMethodException",
+        "intern: done",
+        "define: java.lang.OutOfMemoryError",
+        "thread: java.lang.OutOfMemoryError",
+        "collect: done",
+        "define, afterwards: done",
+    ]

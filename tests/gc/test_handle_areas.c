@@ -93,12 +93,12 @@ Test(handle_areas, hazard_29_handles_added_after_the_claim_are_kept_and_healed) 
     open_area();
     push_nodes(0, 3000);
     gc_run_until(HOLD_BEFORE_FINAL_MARK);
+    Slot *first = handle_area_add(&area, root(0));
     for (Ref node = root(0); !ref_is_null(node); node = get(node, LEFT)) handle = handle_area_add(&area, node);
     uintptr_t original = slot_read(handle);
     gc_finish_cycle();
     cr_assert_neq(slot_read(handle), original);
-    cr_assert(handle_area_contains(&area, root(0)));
-    cr_assert(!handle_area_contains(&area, new_node(0)));
+    cr_assert(ref_same(gc_load(first), root(0)));
 }
 
 static ClassId doomed_class;

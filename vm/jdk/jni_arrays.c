@@ -60,11 +60,8 @@ static void *get_elements(JNIEnv *env, jarray handle, jboolean *is_copy) {
     VM_ENTRY(env);
     Ref array = from_jni(handle);
     size_t size_bytes = elements_size_bytes(array, array_length(array));
-    void *copy = malloc(MAX(size_bytes, 1));
-    if (!copy) {
-        throw_new(thread, "OutOfMemoryError", "no native memory for a copy of %zu bytes", size_bytes);
-        return NULL;
-    }
+    void *copy = native_memory_or_throw(thread, size_bytes);
+    if (!copy) return NULL;
     if (is_copy) *is_copy = JNI_TRUE;
     return memcpy(copy, array_data(array), size_bytes);
 }

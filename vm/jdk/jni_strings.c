@@ -1,10 +1,8 @@
 // JNI: strings. Native code always gets a copy, since most strings are not stored as UTF-16.
-#include "support/memory.h"
 #include "vm/jdk/jni_table.h"
 #include "vm/runtime/strings.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static jstring new_string(JNIEnv *env, const jchar *chars, jsize length) {
     VM_ENTRY(env);
@@ -24,38 +22,35 @@ static jsize get_string_length(JNIEnv *env, jstring string) {
 }
 
 // Ends with a zero, which the specification does not promise but native code counts on.
-static jchar *copy_chars(Ref string, jsize start, jsize count) {
-    jchar *chars = NEW_ARRAY(jchar, (size_t)count + 1);
-    string_copy_chars(string, start, count, chars);
-    return chars;
-}
-
 static const jchar *get_string_chars(JNIEnv *env, jstring string, jboolean *is_copy) {
     VM_ENTRY(env);
+    jsize count = string_length(from_jni(string));
+    jchar *chars = native_memory_or_throw(thread, ((size_t)count + 1) * sizeof *chars);
+    if (!chars) return NULL;
+    string_copy_chars(from_jni(string), 0, count, chars);
+    chars[count] = 0;
     if (is_copy) *is_copy = JNI_TRUE;
-    return copy_chars(from_jni(string), 0, string_length(from_jni(string)));
+    return chars;
 }
 
 static void release_string_chars(JNIEnv *env, jstring string, const jchar *chars) { free((void *)chars); }
 
-static Text copy_utf(JNIEnv *env, jstring string) {
-    VM_ENTRY(env);
-    Text text = {0};
-    text_append(&text, "", 0);
-    string_print(&text, from_jni(string));
-    return text;
+static size_t encode_all(jstring string, char *bytes) {
+    return string_encode(from_jni(string), 0, string_length(from_jni(string)), bytes);
 }
 
 static jsize get_string_utf_length(JNIEnv *env, jstring string) {
-    Text text = copy_utf(env, string);
-    jsize length = (jsize)MIN(text.length, INT32_MAX);
-    text_free(&text);
-    return length;
+    VM_ENTRY(env);
+    size_t length = encode_all(string, NULL);
+    return (jsize)MIN(length, INT32_MAX);
 }
 
 static const char *get_string_utf_chars(JNIEnv *env, jstring string, jboolean *is_copy) {
+    VM_ENTRY(env);
+    char *bytes = string ? native_memory_or_throw(thread, encode_all(string, NULL) + 1) : NULL;
+    if (bytes) encode_all(string, bytes);
     if (is_copy) *is_copy = JNI_TRUE;
-    return string ? copy_utf(env, string).chars : NULL;
+    return bytes;
 }
 
 static void release_string_utf_chars(JNIEnv *env, jstring string, const char *chars) { free((void *)chars); }
@@ -73,12 +68,7 @@ static void get_string_region(JNIEnv *env, jstring string, jsize start, jsize co
 
 static void get_string_utf_region(JNIEnv *env, jstring string, jsize start, jsize count, char *buffer) {
     VM_ENTRY(env);
-    if (!check_region(thread, string, start, count) || !buffer) return;
-    jchar *chars = copy_chars(from_jni(string), start, count);
-    SCOPED_TEXT(text);
-    utf16_print(&text, chars, (size_t)count);
-    memcpy(buffer, text_chars(&text), text.length + 1);
-    free(chars);
+    if (check_region(thread, string, start, count)) string_encode(from_jni(string), start, count, buffer);
 }
 
 void jni_install_strings(JniTable *table) {

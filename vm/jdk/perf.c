@@ -1,6 +1,5 @@
 // jdk.internal.perf.Perf. The library counts into the buffers that it gets here; no other process can read them.
 #include "support/clock.h"
-#include "support/memory.h"
 #include "vm/jdk/builtins.h"
 #include "vm/runtime/exception.h"
 
@@ -10,7 +9,9 @@
 
 // A counter lasts as long as the VM.
 static Value new_counter(JavaThread *thread, const void *initial, size_t initial_bytes, size_t size_bytes) {
-    void *counter = memcpy(memory_allocate(size_bytes), initial, MIN(initial_bytes, size_bytes));
+    void *counter = native_memory_or_throw(thread, size_bytes);
+    if (!counter) return NO_VALUE;
+    memcpy(memset(counter, 0, size_bytes), initial, MIN(initial_bytes, size_bytes));
     JNIEnv *env = thread_env(thread);
     mutator_block(thread_mutator(thread));
     jobject buffer = (*env)->NewDirectByteBuffer(env, counter, (jlong)size_bytes);

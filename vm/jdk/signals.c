@@ -1,5 +1,6 @@
 #include "vm/jdk/signals.h"
 
+#include "support/faults.h"
 #include "support/parse.h"
 #include "vm/jdk/entry.h"
 #include "vm/jdk/thread_dump.h"
@@ -69,14 +70,9 @@ static void dispatch(JavaThread *thread, int number) {
 }
 
 static _Noreturn void dispatch_for_ever(JavaThread *thread) {
-    if (!options.reduce_signals) {
-        // The process may have been started with these blocked; one thread that takes them is enough.
-        sigset_t taken;
-        sigemptyset(&taken);
-        for (int number = 1; number <= SIGTERM; number++)
-            if (is_shutdown_signal(number) || number == SIGQUIT) sigaddset(&taken, number);
-        pthread_sigmask(SIG_UNBLOCK, &taken, NULL);
-    }
+    // The process may have been started with these blocked; one thread that takes them is enough.
+    for (int number = 1; number <= SIGTERM && !options.reduce_signals; number++)
+        if (is_shutdown_signal(number) || number == SIGQUIT) signal_unblock(number);
     for (;;) {
         int number = wait_for_signal(thread);
         if (number == SIGQUIT)
@@ -92,10 +88,9 @@ void host_start_signal_thread(JavaThread *thread) {
 
 EXPORT jint JVM_FindSignal(const char *name) {
     if (after_prefix(name, "SIG")) name = after_prefix(name, "SIG");
-    // The C library knows each of these by another name.
+    // The C library knows these two by other names.
     if (strcmp(name, "IO") == 0) return SIGIO;
     if (strcmp(name, "CLD") == 0) return SIGCHLD;
-    if (strcmp(name, "IOT") == 0) return SIGABRT;
     for (int number = 1; number < NSIG; number++)
         if (sigabbrev_np(number) && strcmp(sigabbrev_np(number), name) == 0) return number;
     return -1;

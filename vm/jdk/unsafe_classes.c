@@ -86,7 +86,9 @@ static Value define(JavaThread *thread, Value *arguments) {
         return NO_VALUE;
     }
     // The array may move while the class is being defined.
-    uint8_t *bytes = memcpy(memory_allocate(length), (char *)array_data(array) + start, length);
+    uint8_t *bytes = native_memory_or_throw(thread, (size_t)length);
+    if (!bytes) return NO_VALUE;
+    memcpy(bytes, (char *)array_data(array) + start, length);
     SCOPED_SYMBOL name = ref_is_null(dotted_name) ? NULL : string_to_class_name(dotted_name);
     ClassDefinition definition = {
         .loader = loader_cld(value_ref(arguments[5])),

@@ -1,6 +1,7 @@
 // Unsafe's native memory, and its operations on stretches of primitive data.
 //
 // Invariant: a long operation goes piece by piece and polls in between, so it computes each piece's address afresh.
+#include "support/memory.h"
 #include "vm/jdk/unsafe.h"
 
 #include <stdlib.h>
@@ -11,10 +12,12 @@
 static void *as_pointer(Value address) { return (void *)(intptr_t)address.as_long; }
 
 // The library turns a zero into OutOfMemoryError.
-static Value allocate(JavaThread *thread, Value *arguments) { return long_value((intptr_t)malloc(arguments[1].bits)); }
+static Value allocate(JavaThread *thread, Value *arguments) {
+    return long_value((intptr_t)memory_try_resize(NULL, arguments[1].bits));
+}
 
 static Value reallocate(JavaThread *thread, Value *arguments) {
-    return long_value((intptr_t)realloc(as_pointer(arguments[1]), arguments[3].bits));
+    return long_value((intptr_t)memory_try_resize(as_pointer(arguments[1]), arguments[3].bits));
 }
 
 static Value release(JavaThread *thread, Value *arguments) {

@@ -1,6 +1,7 @@
 // `rapidan`: hands the command line to the JDK's own launcher library, libjli, and has it load the libjvm.so that lies
 // beside this program in place of HotSpot's.
 #include "support/descriptors.h"
+#include "support/machine.h"
 #include "support/parse.h"
 #include "support/text.h"
 #include "support/vector.h"
@@ -9,6 +10,7 @@
 #include "vm/runtime/jdk_home.h"
 
 #include <dlfcn.h>
+#include <malloc.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -165,6 +167,8 @@ static bool spell_out_run(const char *folder, int run_position, int *count, char
 
 int main(int count, char **arguments) {
     descriptors_hold_standard_places();
+    // Each further arena would take 64 MiB of address space, and keep what is freed there from the other threads.
+    if (machine_address_space_bytes() != SIZE_MAX) mallopt(M_ARENA_MAX, 1);
     OwnOptions own = read_own_options(count, arguments);
     if (own.help_stream || (count < 2 && !getenv("JDK_JAVA_OPTIONS"))) {
         help_print(own.help_stream ? own.help_stream : stderr);

@@ -49,6 +49,8 @@ static inline bool check_native_stack(JavaThread *thread) {
 typedef enum { OUT_OF_HEAP, OUT_OF_METADATA, OUT_OF_ARRAY_SIZE, SHORTAGE_COUNT } Shortage;
 // Needs no memory.
 void throw_out_of_memory(JavaThread *thread, Shortage shortage);
+// For a size of the program's choosing. Not zeroed; released by free(). Reaches a safepoint only if it throws.
+void *native_memory_or_throw(JavaThread *thread, size_t size_bytes);
 
 void out_of_memory_prepare(JavaThread *thread); // At boot: makes the errors in advance.
 

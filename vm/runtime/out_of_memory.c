@@ -59,3 +59,9 @@ void throw_out_of_memory(JavaThread *thread, Shortage shortage) {
     }
     set_exception(thread, error_for(thread, shortage));
 }
+
+void *native_memory_or_throw(JavaThread *thread, size_t size_bytes) {
+    void *block = memory_try_resize(NULL, size_bytes);
+    if (!block) throw_new(thread, "OutOfMemoryError", "no native memory for %zu bytes", size_bytes);
+    return block;
+}

@@ -5,10 +5,9 @@
 #include "vm/runtime/known.h"
 #include "vm/runtime/object.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { LATIN1 = 0, UTF16 = 1 };
+enum { LATIN1 = 0, UTF16 = 1, MOST_BYTES_PER_CHAR = 3 };
 
 static unsigned coder_of(Ref string) { return FIELD(uint8_t, string, known.String_coder); }
 
@@ -38,16 +37,27 @@ Ref string_from_utf16(JavaThread *thread, const uint16_t *chars, size_t length) 
     return string;
 }
 
+// In two passes, since a copy in native memory might be refused.
 static Ref string_from_non_ascii(JavaThread *thread, const char *bytes, size_t length) {
-    uint16_t *chars = NEW_ARRAY(uint16_t, length);
     size_t count = 0;
+    uint32_t all_bits = 0;
     for (const char *at = bytes; at < bytes + length;) {
         uint32_t code = utf8_next(&at, bytes + length);
-        if (needs_surrogates(code)) chars[count++] = high_surrogate(code);
-        chars[count++] = needs_surrogates(code) ? low_surrogate(code) : (uint16_t)code;
+        count += 1 + needs_surrogates(code);
+        all_bits |= code;
     }
-    Ref string = string_from_utf16(thread, chars, count);
-    free(chars);
+    Ref string = string_new(thread, count, all_bits > UINT8_MAX ? UTF16 : LATIN1);
+    if (ref_is_null(string)) return NULL_REF;
+    uint8_t *narrow = string_data(string);
+    uint16_t *wide = string_data(string);
+    for (const char *at = bytes; at < bytes + length;) {
+        uint32_t code = utf8_next(&at, bytes + length);
+        if (needs_surrogates(code)) *wide++ = high_surrogate(code);
+        if (all_bits > UINT8_MAX)
+            *wide++ = needs_surrogates(code) ? low_surrogate(code) : (uint16_t)code;
+        else
+            *narrow++ = (uint8_t)code;
+    }
     return string;
 }
 
@@ -74,33 +84,39 @@ void string_copy_chars(Ref string, int32_t start, int32_t count, uint16_t *chars
         memcpy(chars, data + (size_t)start * sizeof *chars, (size_t)count * sizeof *chars);
 }
 
-static bool takes_one_byte(unsigned character) { return character != 0 && character < 0x80; }
-
-static void print_character(Text *text, unsigned character) {
-    char last = (char)(0x80 | (character & 0x3f));
-    if (takes_one_byte(character))
-        text_append(text, (char[]){(char)character}, 1);
-    else if (character < 0x800)
-        text_append(text, (char[]){(char)(0xc0 | character >> 6), last}, 2);
-    else
-        text_append(text, (char[]){(char)(0xe0 | character >> 12), (char)(0x80 | (character >> 6 & 0x3f)), last}, 3);
+static size_t encode_character(unsigned character, char *bytes) {
+    if (character != 0 && character < 0x80) {
+        bytes[0] = (char)character;
+        return 1;
+    }
+    size_t length = character < 0x800 ? 2 : 3;
+    bytes[0] = (char)(length == 2 ? 0xc0 | character >> 6 : 0xe0 | character >> 12);
+    if (length == 3) bytes[1] = (char)(0x80 | (character >> 6 & 0x3f));
+    bytes[length - 1] = (char)(0x80 | (character & 0x3f));
+    return length;
 }
 
-void utf16_print(Text *text, const uint16_t *chars, size_t count) {
-    for (size_t i = 0; i < count; i++) print_character(text, chars[i]);
+size_t string_encode(Ref string, int32_t start, int32_t count, char *bytes) {
+    const void *data = string_data(string);
+    bool is_wide = coder_of(string) == UTF16;
+    char discarded[MOST_BYTES_PER_CHAR];
+    size_t length = 0;
+    for (int32_t i = start; i < start + count; i++)
+        length += encode_character(is_wide ? ((const uint16_t *)data)[i] : ((const uint8_t *)data)[i],
+                                   bytes ? bytes + length : discarded);
+    if (bytes) bytes[length] = '\0';
+    return length;
 }
 
 void string_print(Text *text, Ref string) {
-    size_t length = (size_t)string_length(string);
-    if (coder_of(string) == UTF16) {
-        utf16_print(text, string_data(string), length);
-        return;
-    }
-    const uint8_t *chars = string_data(string);
-    size_t plain = 0;
-    while (plain < length && takes_one_byte(chars[plain])) plain++;
-    text_append(text, (const char *)chars, plain);
-    for (size_t i = plain; i < length; i++) print_character(text, chars[i]);
+    enum { PIECE_CHARS = 256 };
+    char piece[PIECE_CHARS * MOST_BYTES_PER_CHAR + 1];
+    int32_t start = 0, length = (int32_t)memory_affordable_length((size_t)string_length(string));
+    do {
+        int32_t count = MIN(length - start, PIECE_CHARS);
+        text_append(text, piece, string_encode(string, start, count, piece));
+        start += count;
+    } while (start < length);
 }
 
 Symbol *string_to_symbol(Ref string) {

@@ -17,9 +17,10 @@ Ref string_intern_symbol(JavaThread *thread, const Symbol *symbol);
 Ref string_intern(Ref string);
 int32_t string_length(Ref string);
 void string_copy_chars(Ref string, int32_t start, int32_t count, uint16_t *chars);
-void string_print(Text *text, Ref string); // Appends modified UTF-8.
+// Writes modified UTF-8 and a zero, unless `bytes` is NULL. Returns the length, without the zero.
+size_t string_encode(Ref string, int32_t start, int32_t count, char *bytes);
+void string_print(Text *text, Ref string); // Appends modified UTF-8, of as much as is affordable.
 Symbol *string_to_symbol(Ref string);      // The caller gets a hold.
 Symbol *string_to_class_name(Ref string);  // The same, with slashes for dots.
 
-void utf16_print(Text *text, const uint16_t *chars, size_t count); // Appends modified UTF-8.
 void strings_drop_dead(void);

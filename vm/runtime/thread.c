@@ -33,6 +33,7 @@ static JavaThread *take_record(void) {
 
 // The interpreter's stack and the handles share one reservation, of which only the touched pages cost memory.
 JavaThread *thread_new(size_t stack_bytes) {
+    if (!memory_has_room(0)) return NULL;
     size_t stack_slots = JAVA_STACK_FACTOR * stack_bytes / sizeof(Value) + JAVA_STACK_RESERVE_SLOTS;
     Value *stack = memory_try_reserve(stack_slots * sizeof(Value) + MAX_LOCAL_HANDLES * sizeof(Root));
     if (!stack) return NULL;
@@ -57,13 +58,16 @@ void thread_delete(JavaThread *thread) {
     spare_threads = thread;
 }
 
+// The C library needs memory for its answer, and for a process's first thread a descriptor and /proc as well. With no
+// answer, the stack is taken to start here, and to have the size that was asked for.
 static void measure_native_stack(JavaThread *thread) {
+    size_t size_bytes = (size_t)(thread->stack_limit - thread->stack_base) * sizeof(Value) / JAVA_STACK_FACTOR;
+    void *bottom = (char *)__builtin_frame_address(0) - size_bytes;
     pthread_attr_t attributes;
-    void *bottom = NULL;
-    size_t size_bytes = 0;
-    CHECK(pthread_getattr_np(pthread_self(), &attributes) == 0, "cannot find the stack of this thread");
-    pthread_attr_getstack(&attributes, &bottom, &size_bytes);
-    pthread_attr_destroy(&attributes);
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &bottom, &size_bytes);
+        pthread_attr_destroy(&attributes);
+    }
     thread->native_stack_bottom = (uintptr_t)bottom;
     thread->native_stack_top = (uintptr_t)bottom + size_bytes;
     thread->native_stack_limit = (uintptr_t)bottom + MIN(NATIVE_STACK_RESERVE_BYTES, size_bytes / 2);

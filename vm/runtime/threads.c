@@ -3,6 +3,7 @@
 #include "gc/handles.h"
 #include "logging/log.h"
 #include "logging/recorder.h"
+#include "support/machine.h"
 #include "vm/runtime/async_exception.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exception.h"
@@ -81,6 +82,7 @@ static void name_os_thread(Ref object) {
 static void *thread_main(void *argument) {
     Launch launch = *(Launch *)argument;
     free(argument);
+    machine_expect_threads(threads_counts().live);
     thread_attach(launch.thread);
     launch.thread->object = root_of(gc_load(launch.thread->shared_object));
     name_os_thread(thread_object(launch.thread));

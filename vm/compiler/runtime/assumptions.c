@@ -13,15 +13,35 @@ typedef uintptr_t SubjectKey;
 
 typedef struct Subject {
     SubjectKey key;
-    struct Dependent *first;
+    struct Premise *first;
 } Subject;
 
-typedef struct Dependent {
-    CodeAssumption assumption; // May name dead classes once the nmethod is invalid.
-    NMethod *nmethod;          // NULL ends an nmethod's array.
+// One thing that is assumed of a subject. A new class is tested against it once, however many nmethods rest on it.
+typedef struct Premise {
+    CodeAssumption assumption; // May name dead classes once all its nmethods are invalid.
     Subject *subject;
+    struct Premise *next, **link;
+    struct Dependent *first;
+} Premise;
+
+typedef struct Dependent {
+    NMethod *nmethod; // NULL ends an nmethod's array.
+    Premise *premise;
     struct Dependent *next, **link;
 } Dependent;
+
+#define LINK_FIRST(item, head)                        \
+    ({                                                \
+        (item)->link = (head);                        \
+        (item)->next = *(head);                       \
+        if (*(head)) (*(head))->link = &(item)->next; \
+        *(head) = (item);                             \
+    })
+#define UNLINK(item)                                         \
+    ({                                                       \
+        *(item)->link = (item)->next;                        \
+        if ((item)->next) (item)->next->link = (item)->link; \
+    })
 
 static Table subjects; // Under the hierarchy's lock.
 // How many times assumptions have been broken, and up to which of those all frames have been patched.
@@ -59,26 +79,41 @@ bool assumptions_hold_locked(const CompileTask *task) {
     return true;
 }
 
-static void add_dependent(Dependent *dependent, SubjectKey key) {
+static Subject *subject_for(SubjectKey key) {
     Subject *subject = find_subject(key);
-    if (!subject) {
-        subject = NEW(Subject);
-        subject->key = key;
-        table_add(&subjects, hash_key(key), subject);
-    }
-    dependent->subject = subject;
-    dependent->link = &subject->first;
-    dependent->next = subject->first;
-    if (dependent->next) dependent->next->link = &dependent->next;
-    subject->first = dependent;
+    if (subject) return subject;
+    subject = NEW(Subject);
+    subject->key = key;
+    table_add(&subjects, hash_key(key), subject);
+    return subject;
+}
+
+// Any change of a call site breaks all that is assumed of it, so its oops do not count.
+static bool says_the_same(const CodeAssumption *one, const CodeAssumption *other) {
+    return one->kind == other->kind && one->only_subtype == other->only_subtype && one->resolved == other->resolved &&
+           one->only_target == other->only_target;
+}
+
+static Premise *premise_for(Subject *subject, const CodeAssumption *assumption) {
+    Premise *premise = subject->first;
+    while (premise && !says_the_same(&premise->assumption, assumption)) premise = premise->next;
+    if (premise) return premise;
+    premise = NEW(Premise);
+    *premise = (Premise){.assumption = *assumption, .subject = subject};
+    LINK_FIRST(premise, &subject->first);
+    return premise;
 }
 
 static void remove_dependent(const Dependent *dependent) {
-    *dependent->link = dependent->next;
-    if (dependent->next) dependent->next->link = dependent->link;
-    if (dependent->subject->first) return;
-    table_remove(&subjects, hash_key(dependent->subject->key), dependent->subject);
-    free(dependent->subject);
+    Premise *premise = dependent->premise;
+    Subject *subject = premise->subject;
+    UNLINK(dependent);
+    if (premise->first) return;
+    UNLINK(premise);
+    free(premise);
+    if (subject->first) return;
+    table_remove(&subjects, hash_key(subject->key), subject);
+    free(subject);
 }
 
 void assumptions_record_locked(const CompileTask *task, NMethod *nmethod) {
@@ -86,10 +121,12 @@ void assumptions_record_locked(const CompileTask *task, NMethod *nmethod) {
     Dependent *dependents = nmethod->details->assumptions = NEW_ARRAY(Dependent, task->assumptions.count + 1);
     for (size_t i = 0; i < task->assumptions.count; i++) {
         const CodeAssumption *assumption = &task->assumptions.items[i];
-        dependents[i] = (Dependent){.assumption = *assumption, .nmethod = nmethod};
-        add_dependent(&dependents[i], assumption->kind == ASSUME_CALL_SITE_TARGET
-                                          ? call_site_key(task->thread, task_oop(task, assumption->call_site_oop))
-                                          : (SubjectKey)assumption->type);
+        SubjectKey key = assumption->kind == ASSUME_CALL_SITE_TARGET
+                             ? call_site_key(task->thread, task_oop(task, assumption->call_site_oop))
+                             : (SubjectKey)assumption->type;
+        Premise *premise = premise_for(subject_for(key), assumption);
+        dependents[i] = (Dependent){.nmethod = nmethod, .premise = premise};
+        LINK_FIRST(&dependents[i], &premise->first);
     }
 }
 
@@ -112,16 +149,21 @@ static bool is_broken_by(const CodeAssumption *assumption, const Class *added) {
     return true;
 }
 
-static void invalidate_dependents_locked(SubjectKey key, const Class *added) {
-    const Subject *subject = find_subject(key);
-    for (const Dependent *dependent = subject ? subject->first : NULL; dependent; dependent = dependent->next) {
+static void test_premise_locked(const Premise *premise, const Class *added) {
+    for (const Dependent *dependent = premise->first; dependent; dependent = dependent->next) {
         // One that is invalid for another reason may still have frames, which nobody has yet had to patch.
-        if (!nmethod_is_invalid(dependent->nmethod) && !is_broken_by(&dependent->assumption, added)) continue;
+        if (!nmethod_is_invalid(dependent->nmethod) && !is_broken_by(&premise->assumption, added)) return;
         nmethod_invalidate(dependent->nmethod, added ? "a new class" : "a call site changed");
         if (dependent->nmethod->details->is_being_patched) continue;
         dependent->nmethod->details->is_being_patched = true;
         word_add_acq_rel(&broken_count, 1);
     }
+}
+
+static void invalidate_dependents_locked(SubjectKey key, const Class *added) {
+    const Subject *subject = find_subject(key);
+    for (const Premise *premise = subject ? subject->first : NULL; premise; premise = premise->next)
+        test_premise_locked(premise, added);
 }
 
 void assumptions_check_new_class(const Class *class) {

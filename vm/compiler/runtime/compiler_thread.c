@@ -121,6 +121,10 @@ static void *run_compiler(void *record) {
 
 void compiler_start(void) {
     if (!options.use_compiler) return;
+    if (!code_memory.is_executable) {
+        LOG_WARNING(TAGS_CODECACHE, "Nothing will be compiled: the system refuses executable memory.");
+        return;
+    }
     JavaThread *thread = thread_new(options.thread_stack_bytes);
     int error = thread ? service_thread_start("Compiler", COMPILER_STACK_BYTES, run_compiler, thread) : ENOMEM;
     if (!error) {

@@ -16,6 +16,7 @@ enum { STATE_QUEUED = 1, STATE_FAILED = 4, STATE_INVALIDATION = 16, MAX_SPECULAT
 
 enum {
     MAX_BOLD_INVALIDATIONS = 2,
+    REQUESTS_COMPARED = 128,
     REQUESTS_PER_SAFEPOINT = 32,
     COUNTERS_PER_SAFEPOINT = 64,
     STALE_AFTER_MS = 500,
@@ -55,7 +56,7 @@ void policy_note_invalidation(Method *method) {
 static bool is_wanted(const Method *method, int osr_bci) {
     if (byte_load_acquire(&method->compile_state) & state_flag(STATE_QUEUED | STATE_FAILED, osr_bci)) return false;
     if (osr_bci == NO_OSR_BCI ? pointer_load(&method->nmethod) : nmethod_find_osr(method, osr_bci)) return false;
-    return byte_load(&is_open) && !word_load(&full_at_bytes) && method->code &&
+    return byte_load(&is_open) && !word_load(&full_at_bytes) && memory_has_room(0) && method->code &&
            method->intrinsic != INTRINSIC_EXECUTE_PRIVILEGED; // Access control reads its locals.
 }
 
@@ -99,10 +100,15 @@ static uint32_t urgency(const CompileRequest *request) {
     return request->osr_bci == NO_OSR_BCI ? u32_load(&request->method->hotness) : UINT32_MAX;
 }
 
+// Of a long queue it sees only the newest requests and the next few of the others, so that a choice costs a constant.
 static size_t hottest_index_locked(void) {
-    size_t hottest = 0;
-    for (size_t i = 1; i < queue.count; i++)
-        if (urgency(&queue.items[i]) > urgency(&queue.items[hottest])) hottest = i;
+    static size_t cursor;
+    size_t hottest = queue.count - 1;
+    for (size_t age = 0; age < MIN(queue.count, REQUESTS_COMPARED); age++) {
+        size_t newer = queue.count - 1 - age, other = cursor++ % queue.count;
+        if (urgency(&queue.items[newer]) >= urgency(&queue.items[hottest])) hottest = newer;
+        if (urgency(&queue.items[other]) > urgency(&queue.items[hottest])) hottest = other;
+    }
     return hottest;
 }
 

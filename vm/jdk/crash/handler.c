@@ -75,10 +75,7 @@ static void on_alarm(int number) {
 // The program may have had a use of its own for SIGALRM, or have blocked it.
 static void set_alarm_handler(void (*handler)(int)) {
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = handler}, NULL);
-    sigset_t alarms;
-    sigemptyset(&alarms);
-    sigaddset(&alarms, SIGALRM);
-    pthread_sigmask(SIG_UNBLOCK, &alarms, NULL);
+    signal_unblock(SIGALRM);
 }
 
 static void write_report(const Crash *crash) {

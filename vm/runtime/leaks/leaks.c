@@ -4,6 +4,7 @@
 #include "gc/gc.h"
 #include "logging/log.h"
 #include "support/clock.h"
+#include "support/faults.h"
 #include "support/service_thread.h"
 #include "support/unicode.h"
 #include "vm/runtime/known.h"
@@ -14,6 +15,7 @@
 #include "vm/runtime/safepoint.h"
 #include "vm/runtime/strings.h"
 
+#include <errno.h>
 #include <fnmatch.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -138,9 +140,14 @@ void leaks_note_metadata_shortage(void) {
     if (options.leak_report && !byte_exchange_acq_rel(&has_noted_shortage, true)) write_report("out of metadata");
 }
 
-static void request_report(int signal_number) { sem_post(&report_requests); }
+static void request_report(int signal_number) {
+    int saved_errno = errno;
+    sem_post(&report_requests);
+    errno = saved_errno;
+}
 
 static void *serve_report_requests(void *unused) {
+    signal_unblock(REPORT_SIGNAL); // The process may have been started with it blocked.
     for (;;) {
         if (sem_wait(&report_requests) != 0) continue;
         JavaThread *thread = thread_attach_bare();
