@@ -51,6 +51,10 @@ public class Natives {
         public Object own() { return "unrelated"; }
     }
 
+    static class Posing {
+        static native int Xst();
+    }
+
     static class Late {
         static final String NAME = String.valueOf(System.nanoTime()).replaceAll(".+", "late");
 
@@ -116,6 +120,10 @@ public class Natives {
                 1, 2, 3, 4, 5, 6, 7, 8, 9, 10));
         Show.value("narrow results", () -> new Object[] {sloppyBoolean(2), sloppyBoolean(0x100), sloppyByte(0x1ff), half(3)});
         Show.value("long and escaped names", () -> new int[] {overloaded(new int[0]), overloaded(""), größe_$()});
+        Show.kind("a name that reads as an escape", () -> {
+            byte[] bytes = new String(Isolated.bytesOf("Natives$Posing"), "ISO-8859-1").replace("Xst", "1st").getBytes("ISO-8859-1");
+            return java.lang.invoke.MethodHandles.lookup().defineClass(bytes).getDeclaredMethod("1st").invoke(null);
+        });
         Show.value("synchronized", () -> new Natives().holdsOwnLock());
         Show.effect("missing", () -> missing(null));
         Show.value("registered", () -> register("registered") + " " + registered());

@@ -61,6 +61,7 @@ NATIVE(jfloat, half, jfloat value) { return value / 2; }
 NATIVE(jint, overloaded___3I, jintArray value) { return 1; }
 NATIVE(jint, overloaded__Ljava_lang_String_2, jstring value) { return 2; }
 NATIVE(jint, gr_000f6_000dfe_1_00024) { return 3; }
+NATIVE(jint, 00024Posing_1st) { return 4; } // Of a method `Posing_st`, as it reads.
 NATIVE(jboolean, holdsOwnLock) { return holds_lock(env, self); }
 
 static jint answer(JNIEnv *env, jclass self) { return 42; }

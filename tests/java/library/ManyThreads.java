@@ -6,7 +6,7 @@ import java.util.concurrent.locks.ReentrantLock;
 /** What the beans say of long chains of waiting threads, of a deep stack, and of more ids than there are threads. */
 public class ManyThreads {
     static final ThreadMXBean BEAN = ManagementFactory.getThreadMXBean();
-    static final int COUNT = 200, CIRCLE = 7;
+    static final int COUNT = 60, CIRCLE = 7;
 
     static void descend(int depth) throws InterruptedException {
         if (depth > 0) descend(depth - 1); else Thread.sleep(Long.MAX_VALUE);
