@@ -5,6 +5,7 @@
 #include "tests/fuzz/target.h"
 
 #include <errno.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -69,6 +70,14 @@ ssize_t __wrap_write(int descriptor, const void *bytes, size_t count) {
     if (!is_inside) return __real_write(descriptor, bytes, count);
     written_bytes += MIN(count, LONGEST_WRITE_BYTES);
     return (ssize_t)MIN(count, LONGEST_WRITE_BYTES);
+}
+
+int __wrap_dprintf(int descriptor, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int count = is_inside ? vfprintf(counting_stream, format, arguments) : vdprintf(descriptor, format, arguments);
+    va_end(arguments);
+    return count;
 }
 // NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, readability-identifier-naming)
 
