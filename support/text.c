@@ -1,6 +1,7 @@
 #include "support/text.h"
 
 #include "support/memory.h"
+#include "support/unicode.h"
 
 #include <locale.h>
 #include <pthread.h>
@@ -61,7 +62,7 @@ void text_append_one_line(Text *text, const char *chars) {
     for (;; chars++) {
         const char *start = chars;
         while (!is_control(*chars)) chars++;
-        text_append(text, start, (size_t)(chars - start));
+        text_append_standard(text, start, (size_t)(chars - start));
         if (!*chars) return;
         if (*chars == '\n')
             text_append(text, "\\n", 2);

@@ -13,7 +13,8 @@ typedef struct {
 void text_append(Text *text, const char *chars, size_t length);
 void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_vprintf(Text *text, const char *format, va_list arguments);
-// Escapes control characters but the tab, so that a name cannot break a line or steer a terminal.
+// Appends standard UTF-8. Escapes control characters but the tab, so that a name cannot break a line or steer a
+// terminal.
 void text_append_one_line(Text *text, const char *chars);
 void text_free(Text *text);
 static inline const char *text_chars(const Text *text) { return text->chars ? text->chars : ""; }

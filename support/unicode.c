@@ -49,6 +49,29 @@ static void append_encoded(Text *text, uint32_t code) {
     while (following-- > 0) text_append(text, &(char){(char)(0x80 | (code >> 6 * following & 0x3f))}, 1);
 }
 
+static bool starts_modified_form(const char *at) {
+    uint8_t first = (uint8_t)at[0], second = (uint8_t)at[1];
+    return (first == 0xed && second >= 0xa0 && second < 0xc0) || (first == 0xc0 && second == 0x80);
+}
+
+void text_append_standard(Text *text, const char *chars, size_t length) {
+    const char *plain = chars, *end = chars + length;
+    for (const char *at = chars; end - at >= 2;) {
+        if (LIKELY(!starts_modified_form(at))) {
+            at++;
+            continue;
+        }
+        text_append(text, plain, (size_t)(at - plain));
+        uint32_t code = utf8_next(&at, end);
+        if (needs_surrogates(code))
+            append_encoded(text, code);
+        else
+            text_printf(text, "\\u%04x", code);
+        plain = at;
+    }
+    text_append(text, plain, (size_t)(end - plain));
+}
+
 void text_append_readable(Text *text, const char *chars) {
     for (const char *end = chars + strlen(chars); chars < end;) {
         uint32_t code = utf8_next(&chars, end);

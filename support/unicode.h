@@ -7,6 +7,9 @@
 uint32_t utf8_next(const char **at, const char *end);
 // Appends a quoted JSON string that is plain ASCII, and is safe inside an HTML script element too.
 void text_append_json(Text *text, const char *chars);
+// Appends standard UTF-8 for what only modified UTF-8 has: a pair of surrogates, or an escape for half a pair or a
+// zero. Other bytes stay as they are, for a path may be in any encoding.
+void text_append_standard(Text *text, const char *chars, size_t length);
 // Appends standard UTF-8, with control characters escaped.
 void text_append_readable(Text *text, const char *chars);
 

@@ -22,6 +22,12 @@ Test(text, a_name_cannot_break_a_line) {
     cr_assert_str_eq(text.chars, "a\\nb\\x0d\\x1b[2J\tgr\xc3\xbcn");
 }
 
+Test(text, a_line_is_standard_utf8_and_keeps_other_encodings) {
+    SCOPED_TEXT(text);
+    text_append_one_line(&text, "\xed\xa0\xbd\xed\xb8\x80 \xed\xa0\xbd \xc0\x80 \xed\x9f\xbf \xe9t\xed");
+    cr_assert_str_eq(text.chars, "\xf0\x9f\x98\x80 \\ud83d \\u0000 \xed\x9f\xbf \xe9t\xed");
+}
+
 Test(parse, sizes) {
     const struct {
         const char *text;

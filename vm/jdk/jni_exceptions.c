@@ -3,7 +3,7 @@
 #include "vm/jdk/jni_table.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/object.h"
-#include "vm/runtime/strings.h"
+#include "vm/runtime/threads.h"
 
 #include <stdio.h>
 
@@ -41,7 +41,7 @@ static void exception_describe(JNIEnv *env) {
     HANDLE_SCOPE(thread);
     Handle exception = handle_new(thread, take_exception(thread));
     SCOPED_TEXT(name);
-    string_print(&name, get_ref(thread_object(thread), known.Thread_name));
+    thread_print_name(&name, thread_object(thread));
     fprintf(stderr, "Exception in thread \"%s\" ", text_chars(&name));
     CALL_VIRTUAL(thread, known.Throwable_printStackTrace, handle_value(exception));
     if (!ref_is_null(take_exception(thread))) exception_print(deref(exception));

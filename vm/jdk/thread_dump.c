@@ -8,7 +8,7 @@
 #include "vm/jdk/results.h"
 #include "vm/jdk/thread_snapshot.h"
 #include "vm/runtime/options.h"
-#include "vm/runtime/strings.h"
+#include "vm/runtime/threads.h"
 
 #include <string.h>
 #include <time.h>
@@ -34,10 +34,8 @@ static const StatusWords *words_for(ThreadStatus status) {
 }
 
 static void print_name(Text *text, const ThreadSnapshot *snapshot) {
-    SCOPED_TEXT(name);
-    string_print(&name, get_ref(gc_load(snapshot->object), known.Thread_name));
     text_printf(text, "\"");
-    text_append_one_line(text, text_chars(&name));
+    thread_print_name(text, gc_load(snapshot->object));
     text_printf(text, "\"");
 }
 

@@ -3,6 +3,7 @@
 #include "classloading/access.h"
 #include "classloading/lookup.h"
 #include "logging/log.h"
+#include "support/unicode.h"
 #include "vm/runtime/backtrace.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/initialization.h"
@@ -190,5 +191,7 @@ void exception_print(Ref exception) {
         text_printf(&text, "\nCaused by: ");
         exception = cause;
     }
-    fprintf(stderr, "%s\n", text_chars(&text));
+    SCOPED_TEXT(standard);
+    text_append_standard(&standard, text.chars, text.length);
+    fprintf(stderr, "%s\n", standard.chars);
 }

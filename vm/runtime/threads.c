@@ -199,13 +199,19 @@ void threads_create_main(JavaThread *thread) {
     if (!has_exception(thread) && KNOWN(thread, Thread)) become(thread, "main", group, false);
 }
 
+void thread_print_name(Text *text, Ref object) {
+    SCOPED_TEXT(name);
+    string_print(&name, get_ref(object, known.Thread_name));
+    text_append_one_line(text, text_chars(&name));
+}
+
 static void report_uncaught(JavaThread *thread) {
     Ref exception = take_exception(thread);
     if (ref_is_null(exception)) return;
     CALL(thread, known.Thread_dispatchUncaughtException, ref_value(thread_object(thread)), ref_value(exception));
     if (!has_exception(thread)) return;
     SCOPED_TEXT(name);
-    string_print(&name, get_ref(thread_object(thread), known.Thread_name));
+    thread_print_name(&name, thread_object(thread));
     fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
             class_java_name(object_class(take_exception(thread))), text_chars(&name));
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "support/table.h"
+#include "support/text.h"
 #include "vm/runtime/handle.h"
 
 // Thread.start0(). Throws OutOfMemoryError if the system refuses.
@@ -29,6 +30,7 @@ bool thread_glance_at(int64_t id, void (*action)(JavaThread *target, void *conte
 static inline uint32_t thread_id_hash(int64_t id) { return hash_bytes(&id, sizeof id); }
 Ref thread_with_id(int64_t id); // Null if it is not alive.
 bool thread_is_alive(Ref object);
+void thread_print_name(Text *text, Ref object); // For people: on one line, in standard UTF-8.
 // A Thread[] of those that are alive.
 Ref threads_all(JavaThread *thread);
 void threads_push_handles(JavaThread *thread); // The same, each in a new handle. Reaches no safepoint.
