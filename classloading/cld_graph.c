@@ -29,9 +29,9 @@ static uint32_t parent_number(const Cld *cld) {
 }
 
 void cld_graph_add_locked(Cld *cld) {
+    cld->number = (uint32_t)word_add_acq_rel(&class_counters.clds_created, 1) + 1;
     pointer_store(&cld->next, pointer_load(&newest_cld));
     pointer_store_release(&newest_cld, cld);
-    cld->number = (uint32_t)word_add_acq_rel(&class_counters.clds_created, 1) + 1;
     RECORD(RECORD_LOADER_CREATED, .texts = {cld->name->text, kind_name(cld)},
            .values = {cld->number, parent_number(cld)});
     word_add_acq_rel(&class_counters.loaders_created, cld->kind != CLD_WEAK_HIDDEN);

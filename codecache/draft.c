@@ -79,6 +79,8 @@ static void write_lists(Draft *draft, const SiteDraft *site) {
     }
     end_list(draft);
     write_oops(draft, site);
+    for (size_t i = 0; i < site->object_count; i++) write_number(draft, metadata_number(draft, site->objects[i].class));
+    end_list(draft);
     for (size_t i = 0; i < site->catch_count; i++)
         write_item(draft, metadata_number(draft, site->catches[i].class) << 1 | site->catches[i].is_compiled);
     end_list(draft);

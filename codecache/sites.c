@@ -46,6 +46,7 @@ Site site_at(const NMethod *nmethod, const uint8_t *pc) {
     site.references = skip_list(&at);
     site.calls = skip_list(&at);
     site.oops = skip_list(&at);
+    site.classes = skip_list(&at);
     site.catches = skip_list(&at);
     if (site.kind == SITE_CALL) {
         site.result_type = *at++;
@@ -70,6 +71,12 @@ bool site_next_oop(Site *site, uint32_t *index) {
     uint64_t item = 0;
     if (!read_item(&site->oops, &item)) return false;
     *index = (uint32_t)item;
+    return true;
+}
+
+bool site_next_class(Site *site, Class **class) {
+    if (!*site->classes) return false;
+    *class = read_metadata(site->details, &site->classes);
     return true;
 }
 

@@ -14,7 +14,7 @@ static Cld *shared_loader;
 static Slot *shared_object;
 
 static void read_cld(Cld *cld, void *count) {
-    CHECK(cld->name->length, "a CLD is not whole");
+    CHECK(cld->number && cld->name->length, "a CLD is not whole");
     ++*(size_t *)count;
 }
 

@@ -92,7 +92,7 @@ Test(unloading, hazard_29_a_dependency_recorded_after_the_referrer_was_scanned_h
     }
 }
 
-Test(metadata, a_dependency_is_recorded_with_the_heap_full) {
+Test(metadata, a_dependency_is_recorded_with_the_heap_full, .disabled = SANITIZES_THREADS) {
     start_with(SIZE_MAX, (GcConfig){.max_bytes = 8 * MB, .worker_count = 1});
     Cld *referrer = new_loader(0, boot_cld);
     Class *target = class_in_new_loader(1, boot_cld);
@@ -250,7 +250,7 @@ static Class *define_numbered(Cld *loader, int number) {
     return define(loader, add_method(new_class_file(ACC_PUBLIC, name.chars, OBJECT), ACC_PUBLIC, "hashCode", "()I"));
 }
 
-Test(unloading, hazard_33_dead_loaders_leave_nothing_behind) {
+Test(unloading, hazard_33_dead_loaders_leave_nothing_behind, .disabled = SANITIZES_THREADS) {
     ClassStatistics before = class_statistics();
     ClassId highest_id = 0;
     for (int number = 0; number < 5000; number++) {

@@ -67,7 +67,10 @@ static void check_state(Site *site, const SiteDraft *written) {
     }
     cr_assert_null(read);
     cr_assert_eq(state.object_count, written->object_count);
+    Class *listed = NULL;
+    cr_assert_eq(site_next_class(site, &listed), state.object_count == 1);
     if (!state.object_count) return;
+    cr_assert(listed == written->objects->class && !site_next_class(site, &listed));
     cr_assert_eq(state.objects->class, written->objects->class);
     cr_assert_eq(state.objects->array_length, written->objects->array_length);
     cr_assert_eq(state.objects->fields->offset, written->objects->fields->offset);

@@ -133,6 +133,7 @@ Test(interleavings, two_marks_in_one_word_are_both_kept) {
 }
 
 static Slot *weak;
+static Region *dead_region;
 
 static void load_weakly(void) { set_root(1, gc_load_weak(weak, WEAK_PHANTOM_KEEP_ALIVE)); }
 
@@ -144,13 +145,15 @@ static void collector_clears_and_regions_are_reused(void) {
     handshake_run_action(&self->gc.mutator);
     event_advance(&mutators_progress);
     stand_still();
-    for (int i = 0; i < 8; i++) heap_try_carve(FOR_COPIES, MAX_SMALL_OBJECT_BYTES, MAX_SMALL_OBJECT_BYTES);
+    while (dead_region->state == REGION_FREE)
+        heap_try_carve(FOR_COPIES, MAX_SMALL_OBJECT_BYTES, MAX_SMALL_OBJECT_BYTES);
 }
 
 Test(interleavings, hazard_21_a_weak_load_that_clearing_overtakes_gives_no_dead_object) {
     destination = HOLD_BEFORE_EVACUATION;
     EACH_ORDER(order) {
         weak = weak_handle_new(new_bytes(REGION_BYTES / 2 + 1)); // In a region of its own, which Cleanup frees.
+        dead_region = region_of(slot_read(weak));
         gc_run_until(HOLD_AFTER_FINAL_MARK);
         play(&order, load_weakly, collector_clears_and_regions_are_reused);
         cr_assert(ref_is_null(root(1)));

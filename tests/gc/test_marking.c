@@ -90,9 +90,9 @@ Test(marking, hazard_2_final_mark_goes_back_to_marking_when_much_is_left) {
 
 Test(marking, hazard_2_what_was_logged_while_marking_is_not_left_to_the_pause) {
     hold_with_a_long_list_unmarked(HOLD_AFTER_MARK_ROOTS);
-    revive_list(0);
+    set_root(0, gc_load_weak(weak_list, WEAK_PHANTOM_KEEP_ALIVE));
     gc_finish_cycle();
-    cr_assert_eq(list_length(gc_load(strong_list)), LONG_LIST);
+    cr_assert_eq(list_length(root(0)), LONG_LIST);
     cr_assert_eq(gc_usage().pause_count, 2);
 }
 

@@ -73,6 +73,9 @@ public class ManyThreads {
             Thread.sleep(30);
             ThreadInfo info = BEAN.getThreadInfo(late.getId());
             Show.value("measured", () -> (info.getWaitedTime() >= 25) + " " + (info.getBlockedTime() >= 25) + " " + info.getWaitedCount());
+            BEAN.setThreadContentionMonitoringEnabled(false);
+            BEAN.setThreadContentionMonitoringEnabled(true);
+            Show.value("measured afresh", () -> BEAN.getThreadInfo(late.getId()).getWaitedTime());
         }
     }
 

@@ -57,6 +57,19 @@ public class Hazard22Stacks {
         }
     }
 
+    /** Notifying changes the copy of its Thread, while its own root still names the original. */
+    static void aSleeperIsReadThroughItsCopy() throws InterruptedException {
+        Object lock = new Object();
+        Thread waiter = Threads.start("waiter", () -> { synchronized (lock) { lock.wait(); } });
+        Threads.await(waiter, Thread.State.WAITING);
+        Collector.runUntil(Point.AFTER_FINAL_MARK);
+        synchronized (lock) {
+            lock.notify();
+            Expect.that(ManagementFactory.getThreadMXBean().getThreadInfo(waiter.getId()).getThreadState() == Thread.State.BLOCKED, "its state");
+        }
+        Collector.finishCycle();
+    }
+
     public static void main(String[] args) throws InterruptedException {
         for (Point point : Point.values()) {
             Sleeper inspected = new Sleeper().fallAsleep(), woken = new Sleeper().fallAsleep();
@@ -71,6 +84,8 @@ public class Hazard22Stacks {
                 for (Cell cell : sleeper.cells) Expect.that(cell.visits == 1, "a write was lost", point);
             }
         }
+        Collector.failEveryNthCopy(0);
+        aSleeperIsReadThroughItsCopy();
         Expect.done();
     }
 }

@@ -20,6 +20,13 @@ public class Hazard27Frames {
         @Override public int[] get() { return STATE; }
     }
 
+    public static class Maker implements Supplier<IntSupplier>, IntSupplier {
+        static int answer = 42;
+
+        @Override public IntSupplier get() { return new Maker(); }
+        @Override public int getAsInt() { return answer; }
+    }
+
     static class Counter { int step() { return 1; } }
 
     static class Doubled extends Counter { @Override int step() { return 2; } }
@@ -41,6 +48,14 @@ public class Hazard27Frames {
         int[] held = ((Supplier<int[]>) plugin).get();
         pause();
         return held[0];
+    }
+
+    /** Once compiled, the instance is not made unless the frame is deoptimized. */
+    @SuppressWarnings("unchecked")
+    static int holdVanished() {
+        IntSupplier held = ((Supplier<IntSupplier>) plugin).get();
+        pause();
+        return held.getAsInt();
     }
 
     static int assumeOneCounter() {
@@ -65,13 +80,13 @@ public class Hazard27Frames {
         sleeper.join();
     }
 
-    static WeakReference<Object> loadPlugin() throws ReflectiveOperationException {
-        plugin = new Isolated("Hazard27Frames$Plugin").make("Hazard27Frames$Plugin");
+    static WeakReference<Object> load(String name) throws ReflectiveOperationException {
+        plugin = new Isolated("Hazard27Frames$" + name).make("Hazard27Frames$" + name);
         return new WeakReference<>(plugin.getClass());
     }
 
     static void aFrameKeepsItsClass(int calls) throws Throwable {
-        WeakReference<Object> watched = loadPlugin();
+        WeakReference<Object> watched = load("Plugin");
         warmUp(Hazard27Frames::callPlugin, calls, plugin.getClass(), "getAsInt");
         sleepThrough(Hazard27Frames::callPlugin, 42, () -> {
             plugin = null;
@@ -80,12 +95,22 @@ public class Hazard27Frames {
     }
 
     static void aFrameKeepsItsConstantsButNotTheirClass() throws Throwable {
-        WeakReference<Object> watched = loadPlugin();
+        WeakReference<Object> watched = load("Plugin");
         warmUp(Hazard27Frames::holdConstant, 1000, Hazard27Frames.class, "holdConstant");
         sleepThrough(Hazard27Frames::holdConstant, 42, () -> {
             plugin = null;
             Expect.that(Collect.dies(watched), "a frame that has left the class keeps it");
         });
+    }
+
+    static void anObjectThatWasNeverMadeKeepsItsClass() throws Throwable {
+        WeakReference<Object> watched = load("Maker");
+        warmUp(Hazard27Frames::holdVanished, 1000, Hazard27Frames.class, "holdVanished");
+        sleepThrough(Hazard27Frames::holdVanished, 42, () -> {
+            plugin = null;
+            Expect.that(Collect.survives(watched), "unloaded under an instance");
+        });
+        Expect.that(Collect.dies(watched), "it outlives the frame");
     }
 
     static void aFrameGivesUpItsAssumption() throws Throwable {
@@ -97,6 +122,7 @@ public class Hazard27Frames {
         aFrameKeepsItsClass(0);
         aFrameKeepsItsClass(1000);
         aFrameKeepsItsConstantsButNotTheirClass();
+        anObjectThatWasNeverMadeKeepsItsClass();
         aFrameGivesUpItsAssumption();
         Expect.done();
     }

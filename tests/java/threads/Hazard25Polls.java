@@ -1,4 +1,6 @@
-/** Hazard 25: the world stops beside a loop that makes no call, and beside calls that make no loop. */
+import java.lang.management.ManagementFactory;
+
+/** Hazard 25: the world stops, and a stack is read, beside a loop that makes no call, and beside calls that make no loop. */
 public class Hazard25Polls {
     static volatile boolean isBusy, isOver;
 
@@ -20,6 +22,9 @@ public class Hazard25Polls {
         for (int round = 0; round < 3; round++) {
             for (isBusy = false; !isBusy; ) Thread.sleep(1);
             System.gc();
+            for (isBusy = false; !isBusy; ) Thread.sleep(1);
+            StackTraceElement[] stack = ManagementFactory.getThreadMXBean().getThreadInfo(busy.getId(), 3).getStackTrace();
+            System.out.println("it is in " + stack[0].getMethodName());
         }
         System.out.println("collected beside " + name + ": " + busy.isAlive());
         isOver = true;

@@ -48,11 +48,8 @@ static Ref allocate(JavaThread *thread, const VirtualObject *object) {
 static bool materialize_objects(Deoptimization *frame) {
     const SiteState *state = &frame->state;
     frame->objects = ARENA_NEW_ARRAY(&frame->arena, Handle, state->object_count);
-    // Their classes may be named by nothing but the nmethod.
-    for (size_t i = 0; i < state->object_count; i++)
-        frame->objects[i] = handle_new(frame->thread, class_mirror(state->objects[i].class));
     for (size_t i = 0; i < state->object_count; i++) {
-        handle_set(frame->objects[i], allocate(frame->thread, &state->objects[i]));
+        frame->objects[i] = handle_new(frame->thread, allocate(frame->thread, &state->objects[i]));
         if (handle_is_null(frame->objects[i])) return false;
     }
     for (size_t i = 0; i < state->object_count; i++) {
