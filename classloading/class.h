@@ -69,6 +69,7 @@ struct Class {
     Metadata unpublished; // All of the class, until it is published and joins the CLD's.
 
     // Set by the folders below this one.
+    AtomicPointer verification; // Its outcome, kept as that of a resolution is.
     AtomicPointer nest_host;
     AtomicPointer initializing_thread;
     Slot *initialization_error;

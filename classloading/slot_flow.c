@@ -4,7 +4,10 @@
 #include "classloading/cld.h"
 #include "support/vector.h"
 
-enum { MOST_INSTRUCTIONS_PER_BLOCK = 24 };
+enum {
+    MOST_INSTRUCTIONS_PER_BLOCK = 24,
+    MOST_NESTED_WAYS = 4096, // Into one block, beyond one for each jsr. Each level of nesting multiplies them.
+};
 
 typedef struct {
     SlotBlock *block;
@@ -175,7 +178,12 @@ static void arrive(Analysis *analysis, unsigned bci, void *context) {
     const SlotState *arriving = context;
     SlotBlock *block = slot_flow_block_at(analysis->flow, bci);
     SlotState *state = block->states;
-    while (state && !has_same_returns(analysis, block, state, arriving)) state = state->next;
+    size_t ways = 0;
+    for (; state && !has_same_returns(analysis, block, state, arriving); state = state->next) ways++;
+    if (ways >= analysis->return_bcis.count + MOST_NESTED_WAYS) {
+        analysis->flow->is_incomplete = true;
+        return;
+    }
     uint64_t changes = !state;
     if (!state) state = add_state(analysis, block, arriving);
     for (unsigned i = 0; i < analysis->flow->word_count; i++) {
@@ -225,7 +233,7 @@ static void find_references(Analysis *analysis) {
     }
     analysis->state.top = method->max_locals;
     arrive(analysis, 0, &analysis->state);
-    while (analysis->pending.count) {
+    while (analysis->pending.count && !flow->is_incomplete) {
         Pending next = VECTOR_POP(&analysis->pending);
         next.state->is_queued = false;
         slot_state_copy(flow, &analysis->state, next.state);

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     unsigned slot_count, word_count, block_count;
     bool has_subroutines;
+    bool is_incomplete; // There are too many ways through its subroutines: see method_check_subroutines().
     SlotBlock *blocks;
 } SlotFlow;
 

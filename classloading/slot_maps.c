@@ -32,6 +32,15 @@ static const SlotFlow *flow_of(Method *method) {
     return flow;
 }
 
+bool method_check_subroutines(Method *method, LoadError *error) {
+    bool may_have_jsr = method->code && (memchr(method->code, OP_JSR, method->code_length) ||
+                                         memchr(method->code, OP_JSR_W, method->code_length));
+    if (!may_have_jsr || !flow_of(method)->is_incomplete) return true;
+    SCOPED_TEXT(name);
+    method_print(&name, method);
+    return load_fail(error, LOAD_VERIFY, "The subroutines (jsr) of '%s' nest too deeply", name.chars);
+}
+
 static bool agrees_with_frame(const SlotState *state, ReturnAddressReader *return_bci, const void *frame) {
     for (unsigned slot = 0; state->return_bcis && slot < state->top; slot++)
         if (state->return_bcis[slot] && state->return_bcis[slot] != return_bci(frame, slot)) return false;
@@ -49,6 +58,7 @@ static void find_live(const Method *method, const SlotFlow *flow, const SlotBloc
 SlotMap method_slot_map_in_frame(Method *method, unsigned bci, ReturnAddressReader *return_bci, const void *frame) {
     ASSERT(bci < method->code_length, "%s has no bci %u", method->name->text, bci);
     const SlotFlow *flow = flow_of(method);
+    CHECK(!flow->is_incomplete, "the subroutines of %s, which was not verified, nest too deeply", method->name->text);
     const SlotBlock *block = slot_flow_block_at(flow, bci);
     size_t words = flow->word_count;
     bool follows_returns = flow->has_subroutines && return_bci;

@@ -4,6 +4,7 @@
 // It needs no StackMapTable and follows jsr and ret. Any thread may ask; no safepoint is reached.
 #pragma once
 
+#include "classloading/error.h"
 #include "classloading/member.h"
 
 // Slots are numbered locals first, then the operand stack from max_locals up. A long or a double takes two.
@@ -22,5 +23,8 @@ const uint64_t *method_live_locals(Method *method, unsigned bci); // That part o
 // ask this way. `return_bci` gives the return address that a slot of the frame would be, were it one.
 typedef unsigned ReturnAddressReader(const void *frame, unsigned slot);
 SlotMap method_slot_map_in_frame(Method *method, unsigned bci, ReturnAddressReader *return_bci, const void *frame);
+
+// Refuses verified code whose subroutines nest too deeply to be followed. No map may be asked of it.
+MUST_USE bool method_check_subroutines(Method *method, LoadError *error);
 
 static inline bool slot_bit(const uint64_t *bits, unsigned slot) { return bits[slot / 64] >> (slot % 64) & 1; }

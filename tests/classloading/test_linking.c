@@ -1,7 +1,10 @@
 #include "classloading/access.h"
+#include "classloading/cld_graph.h"
 #include "classloading/hierarchy.h"
 #include "classloading/modules.h"
 #include "tests/classloading/expectations.h"
+
+#include <unistd.h>
 
 TestSuite(linking, .init = start, .timeout = 60);
 
@@ -195,4 +198,37 @@ Test(linking, hazard_32_the_hierarchy_forgets_dead_subtypes) {
     gc_finish_cycle();
     cr_assert_null(first->subtypes);
     cr_assert_eq(only_target(interface), method_of(first, "f"));
+}
+
+static struct {
+    Class *class;
+    pthread_t thread;
+    AtomicByte has_ended, has_won;
+} rival;
+
+static void *publish_rival(void *unused) {
+    byte_store(&rival.has_won, class_publish(rival.class, NULL));
+    byte_store_release(&rival.has_ended, true);
+    return NULL;
+}
+
+// The rival gets time to overtake, which it must not use.
+static void start_rival(Class *added) {
+    class_added_hook = NULL;
+    pthread_create(&rival.thread, NULL, publish_rival, NULL);
+    for (int waits = 0; waits < 100 && !byte_load_acquire(&rival.has_ended); waits++) usleep(1000);
+}
+
+Test(linking, a_rival_for_the_name_of_a_class_that_is_being_published_loses_and_leaves_nothing) {
+    uint64_t loaded_before = class_statistics().classes_loaded;
+    ClassSource source = {.bytes = class_file_bytes(public_class("Raced", OBJECT))};
+    rival.class = class_parse(boot_cld, &source, NULL);
+    cr_assert(class_derive(rival.class, object_type, NULL, NULL));
+    class_added_hook = start_rival;
+    Class *winner = define_plain(boot_cld, "Raced", OBJECT);
+    pthread_join(rival.thread, NULL);
+    cr_assert(!byte_load(&rival.has_won));
+    class_discard(rival.class);
+    cr_assert(winner && find_class(boot_cld, "Raced") == winner);
+    cr_assert_eq(class_statistics().classes_loaded, loaded_before + 1);
 }

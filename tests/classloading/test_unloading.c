@@ -150,24 +150,6 @@ Test(unloading, one_of_racing_definitions_wins) {
     cr_assert_eq(u32_load(&definitions_won), TARGET_COUNT);
 }
 
-static Class *overtaken;
-
-static void overtake(Class *class) {
-    class_added_hook = NULL;
-    overtaken = class;
-    define_plain(class->cld, "A", OBJECT);
-}
-
-Test(unloading, a_class_that_loses_its_name_at_the_last_step_stays_whole_for_those_who_walk) {
-    Cld *loader = new_loader(0, boot_cld);
-    class_added_hook = overtake;
-    ASSERT_FAILS(define_plain(loader, "A", OBJECT), LOAD_LINKAGE, "duplicate class definition");
-    cr_assert_neq(find_class(loader, "A"), overtaken);
-    collect();
-    cr_assert_eq(classes_by_id[overtaken->id], overtaken);
-    cr_assert(!ref_is_null(class_mirror(overtaken)));
-}
-
 Test(unloading, hazard_30_a_hidden_cld_is_a_root_only_while_it_is_defined) {
     Cld *cld = cld_begin_hidden_definition(boot_cld);
     cr_assert_eq(unloaded_after_a_cycle(), 0);

@@ -24,17 +24,6 @@ static OldVerdict run_verifier(JavaThread *thread, OldVerifier *verify, Class *c
     return verify(thread_env(thread), mirror, message, message_size, class->major_version);
 }
 
-// libverify measures the stack only after each instruction, and so misses the exception that a handler starts with.
-static bool check_room_for_exceptions(JavaThread *thread, const Class *class) {
-    for (const Method *method = class->methods; method < class->methods + class->method_count; method++)
-        if (method->handler_count && !method->max_stack) {
-            throw_new(thread, "VerifyError", "(class: %s, method: %s signature: %s) Stack size too large",
-                      class->name->text, method->name->text, method->descriptor->text);
-            return false;
-        }
-    return true;
-}
-
 bool host_verify_old_class(JavaThread *thread, Class *class) {
     static AtomicPointer verifier;
     if (!pointer_load_acquire(&verifier)) {
@@ -45,7 +34,7 @@ bool host_verify_old_class(JavaThread *thread, Class *class) {
     char message[1024] = "";
     OldVerdict verdict = run_verifier(thread, pointer_load_acquire(&verifier), class, message, sizeof message);
     if (has_exception(thread)) return false;
-    if (verdict == OLD_VERIFIED) return check_room_for_exceptions(thread, class);
+    if (verdict == OLD_VERIFIED) return true;
     const char *error = verdict == OLD_OUT_OF_MEMORY  ? "OutOfMemoryError"
                         : verdict == OLD_FORMAT_ERROR ? "ClassFormatError"
                                                       : "VerifyError";

@@ -1,10 +1,12 @@
-// Linking (JVMS 5.4). It changes nothing but the class's state, so threads that race may each do it.
+// Linking (JVMS 5.4). Threads that race may each do it: the first outcome counts.
 #include "classloading/definition.h"
+#include "classloading/slot_maps.h"
 #include "classloading/verifier.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/host.h"
 #include "vm/runtime/initialization.h"
 #include "vm/runtime/loading.h"
+#include "vm/runtime/resolution/entry.h"
 
 // A hidden class is in no dictionary, but its own code may name it.
 static Class *load_for_verifier(JavaThread *thread, Class *class, Symbol *name) {
@@ -32,18 +34,28 @@ static bool check_types(JavaThread *thread, Class *class, LoadError *error) {
     return is_sound && holds;
 }
 
-static bool verify(JavaThread *thread, Class *class) {
-    if (class->is_trusted) return true;
-    if (class->major_version < FIRST_TYPE_CHECKED_VERSION) return host_verify_old_class(thread, class);
+static bool infer_types(JavaThread *thread, Class *class, LoadError *error) {
+    if (!host_verify_old_class(thread, class)) return false;
+    for (unsigned i = 0; i < class->method_count; i++)
+        if (!method_check_subroutines(&class->methods[i], error)) return false;
+    return true;
+}
+
+// A Resolver.
+static void *run_verifier(JavaThread *thread, Class *class, unsigned unused) {
     LoadError error = {0};
-    if (check_types(thread, class, &error)) return true;
-    if (has_exception(thread)) return false;
-    if (class->major_version > FIRST_TYPE_CHECKED_VERSION) {
-        throw_load_error(thread, &error);
-        return false;
+    if (class->major_version >= FIRST_TYPE_CHECKED_VERSION && check_types(thread, class, &error)) return class;
+    if (class->major_version <= FIRST_TYPE_CHECKED_VERSION && !has_exception(thread)) {
+        text_free(&error.message);
+        if (infer_types(thread, class, &error)) return class;
     }
-    text_free(&error.message);
-    return host_verify_old_class(thread, class);
+    if (!has_exception(thread)) throw_load_error(thread, &error);
+    return NULL;
+}
+
+// What has once failed with a LinkageError always does (JVMS 5.4.1).
+static bool verify(JavaThread *thread, Class *class) {
+    return class->is_trusted || entry_resolve(thread, &class->verification, run_verifier, class, 0);
 }
 
 bool link_class(JavaThread *thread, Class *class) {

@@ -4,6 +4,7 @@ import static jdk.internal.org.objectweb.asm.Opcodes.*;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.List;
+import jdk.internal.org.objectweb.asm.ClassWriter;
 import jdk.internal.org.objectweb.asm.Handle;
 import jdk.internal.org.objectweb.asm.Label;
 import jdk.internal.org.objectweb.asm.MethodVisitor;
@@ -172,7 +173,45 @@ public class Extremes {
         for (String descriptor : new String[] {"()V", "(I)V", "(LMissing;)V"}) handle(H_NEWINVOKESPECIAL, "<init>", descriptor);
     }
 
+    static Object handlerWithoutStack() throws Throwable {
+        ClassWriter writer = new ClassWriter(0);
+        writer.visit(V1_5, ACC_PUBLIC, "Old", null, Forge.OBJECT, null);
+        MethodVisitor code = writer.visitMethod(ACC_STATIC, "run", "()V", null, null);
+        Label start = new Label(), handler = new Label();
+        code.visitTryCatchBlock(start, handler, handler, null);
+        code.visitLabel(start);
+        code.visitInsn(RETURN);
+        code.visitLabel(handler);
+        Forge.emit(code, POP, RETURN);
+        code.visitMaxs(0, 0);
+        return Class.forName("Old", true, new Isolated().with("Old", writer.toByteArray()));
+    }
+
+    static Object unconstructedInALoop() throws Throwable {
+        return Forge.run(Forge.type("User").test(code -> {
+            Label made = new Label(), loop = new Label();
+            code.visitLabel(made);
+            code.visitTypeInsn(NEW, "java/util/ArrayList");
+            code.visitLabel(loop);
+            code.visitFrame(F_FULL, 0, null, 1, new Object[] {made});
+            code.visitInsn(ICONST_0);
+            code.visitJumpInsn(IFNE, loop);
+            code.visitInsn(DUP);
+            code.visitMethodInsn(INVOKESPECIAL, "java/util/ArrayList", "<init>", "()V", false);
+        }));
+    }
+
+    static Object pastAStaticMethod() throws Throwable {
+        return Forge.run(Forge.type("User", "Middle").test(code -> {
+            Forge.construct(code, "User");
+            code.visitMethodInsn(INVOKESPECIAL, "Top", "who", "()Ljava/lang/Object;", false);
+        }), Forge.type("Middle", "Top").who(ACC_PUBLIC | ACC_STATIC), Forge.type("Top").who(ACC_PUBLIC));
+    }
+
     public static void main(String[] arguments) {
+        Show.kind("a handler without a stack", Extremes::handlerWithoutStack);
+        Show.kind("unconstructed in a loop", Extremes::unconstructedInALoop);
+        Show.kind("past a static method", Extremes::pastAStaticMethod);
         sizes();
         instantiation();
         finals();
