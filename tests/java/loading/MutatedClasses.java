@@ -132,7 +132,7 @@ public class MutatedClasses {
             String place = subject.mutator.anatomy.places[mutant.at()];
             if (mayDiffer(version, place, mutant)) continue;
             if (mutant.bytes()[7] == subject.mutator.original[7]) mutant.bytes()[7] = (byte) version;
-            boolean isNestingSound = !"InnerClasses".equals(place) && !"EnclosingMethod".equals(place);
+            boolean isNestingSound = !"InnerClasses".equals(place) && !"EnclosingMethod".equals(place) && !mutant.role().startsWith("class name");
             System.out.println(seed + " " + subject.name + " " + version + ", " + mutant.role() + " at " + mutant.at() + " " + mutant.change() + ": "
                     + examine(subject, mutant.bytes(), isNestingSound));
         }
