@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # Each may include only itself and those before it.
-LAYERS = ["support", "logging", "gc", "classloading", "codecache", "vm", "examples", "tests"]
+LAYERS = ["support", "logging", "gc", "classloading", "codecache", "vm", "examples", "bench", "tests"]
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)[">]')
 
 

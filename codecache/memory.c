@@ -1,6 +1,7 @@
 #include "codecache/memory.h"
 
 #include "support/check.h"
+#include "support/leak_checker.h"
 #include "support/memory.h"
 
 #include <linux/membarrier.h>
@@ -8,10 +9,6 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/lsan_interface.h>
-#endif
 
 enum {
     PAGE_BYTES = 4096,
@@ -75,9 +72,7 @@ const char *code_memory_initialize(size_t size_bytes) {
     space_initialize(&code_memory.data, start, data_bytes, DATA_GRANULE_SHIFT);
     space_initialize(&code_memory.code, start + data_bytes, code_range_bytes, CODE_GRANULE_SHIFT);
     never_written = code_memory.code.start;
-#ifdef __SANITIZE_ADDRESS__ // The data holds the only pointers to what nmethods allocate.
-    __lsan_register_root_region(start, data_bytes);
-#endif
+    leak_checker_add_roots(start, data_bytes);
     return NULL;
 }
 

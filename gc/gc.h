@@ -37,6 +37,8 @@ MUST_USE const char *gc_initialize(const GcConfig *config);
 bool gc_start(void); // False if the system refuses it a thread.
 // Lets no more cycles start, and logs the statistics. The heap stays usable.
 void gc_shut_down(void);
+// At exit, with the world stopped: objects may hold the only addresses of native memory.
+void gc_show_heap_to_leak_checker(void);
 
 // Asks for a cycle and returns at once. Never reaches a safepoint.
 void gc_request(GcCause cause);

@@ -9,6 +9,7 @@ typedef struct {
     Lock lock;
     HandleArea area;
     VECTOR(Slot *) released;
+    size_t taken_count;
 } HandleStore;
 
 static HandleStore strong = {.lock = LOCK_INITIALIZER(RANK_HANDLES)};
@@ -18,6 +19,7 @@ void handles_initialize(void) { handle_area_open(&strong.area); }
 
 static Slot *store_take(HandleStore *store, Ref object) {
     LOCKED_SCOPE(&store->lock);
+    store->taken_count++;
     if (!store->released.count) return handle_area_add(&store->area, object);
     Slot *handle = VECTOR_POP(&store->released);
     slot_write(handle, ref_address(object));
@@ -28,7 +30,16 @@ static void store_release(HandleStore *store, Slot *handle) {
     slot_write(handle, 0);
     LOCKED_SCOPE(&store->lock);
     VECTOR_PUSH(&store->released, handle);
+    store->taken_count--;
 }
+
+static size_t store_count(HandleStore *store) {
+    LOCKED_SCOPE(&store->lock);
+    return store->taken_count;
+}
+
+size_t strong_handle_count(void) { return store_count(&strong); }
+size_t weak_handle_count(void) { return store_count(&weak); }
 
 Slot *strong_handle_new(Ref object) { return store_take(&strong, object); }
 

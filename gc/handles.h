@@ -13,3 +13,6 @@ void strong_handles_each(void (*visit)(Slot *slot, void *context), void *context
 Slot *weak_handle_new(Ref object);
 void weak_handle_release(Slot *handle);
 bool weak_handle_is_cleared(Slot *handle); // Reads no object, so any thread may ask.
+
+size_t strong_handle_count(void);
+size_t weak_handle_count(void);

@@ -2,6 +2,7 @@
 
 #include "gc/marks.h"
 #include "support/clock.h"
+#include "support/leak_checker.h"
 #include "support/lock.h"
 
 #include <string.h>
@@ -261,4 +262,12 @@ Extent heap_commit_next(size_t max_bytes) {
         extent.size_bytes += REGION_BYTES;
     }
     return extent;
+}
+
+static void show_region_to_leak_checker(const Region *region, void *context) {
+    if (region->state != REGION_FREE) leak_checker_add_roots((void *)region_bottom(region), region->used_bytes);
+}
+
+void gc_show_heap_to_leak_checker(void) {
+    if (leak_checker_is_there()) heap_each_region(show_region_to_leak_checker, NULL);
 }

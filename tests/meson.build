@@ -25,15 +25,21 @@ if criterion.found()
   subdir('fuzz')
 endif
 
-# tests/commands/test_jni.py compiles these itself. This target tells clang-tidy and editors how.
+# The command tests and bench/run compile these themselves. This target tells clang-tidy and editors how.
 static_library(
   'jni_fixtures',
   files(
+    '../bench/workloads/growth.c',
+    'commands/jni/counting.c',
     'commands/jni/crashing.c',
     'commands/jni/embedder.c',
+    'commands/jni/faulting_embedder.c',
+    'commands/jni/greedy.c',
     'commands/jni/natives.c',
     'commands/jni/plugin.c',
     'commands/jni/stepping.c',
+    'commands/jni/tenants.c',
+    'commands/jni/unkind.c',
   ),
   dependencies: jni,
   build_by_default: false,

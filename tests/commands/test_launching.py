@@ -53,6 +53,21 @@ def test_an_argument_file_may_have_comments_quotes_and_crlf(like_java, here):
     assert like_java("@options", "second").stdout == "[first, second] two words\n"
 
 
+def test_an_options_file_stands_in_its_place(like_java, rapidan, here):
+    (here / "options").write_bytes(b"-Xmx96m\r\n-Dkey='two words'\r\n")
+    assert like_java("-Dkey=early", "-XX:VMOptionsFile=options", *ECHO, "heap").stdout == "[heap] two words\n96\n"
+    for contents, code, words in [
+        ("-Dkey=marked".encode("utf-8-sig"), 0, "[] marked"),
+        ("-Dkey=wide".encode("utf-16"), 1, "must be UTF-8"),
+        (b"-Dkey='open", 1, "Unmatched quote in options"),
+        (b"-XX:VMOptionsFile=options", 1, "may not name another"),
+    ]:
+        (here / "options").write_bytes(contents)
+        done = rapidan("-XX:VMOptionsFile=options", *ECHO, code=code)
+        assert words in done.stdout + done.stderr
+    assert "Could not open options file 'missing'" in rapidan("-XX:VMOptionsFile=missing", *ECHO, code=1).stderr
+
+
 @pytest.mark.parametrize("compression", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
 def test_a_jar_runs_from_a_path_with_spaces_and_accents(like_java, here, compression):
     write_jar(here / "mes été/an app.jar", ["Main-Class: Echo"], here / "classes", compression)
@@ -150,3 +165,17 @@ def test_a_bundled_program_takes_arguments_and_the_users_options_win(rapidan):
     assert "v3 has greeted" in rapidan("--run", "Plugins", "3").stdout
     assert "Heap Max Capacity: 64M" in rapidan("-Xlog:gc+init", "--run", "Allocation", "1").stdout
     assert "Heap Max Capacity: 48M" in rapidan("-Xlog:gc+init", "-Xmx48m", "--run", "Allocation", "1").stdout
+
+
+def test_a_signed_jar_runs_with_its_signer_and_not_once_it_is_changed(like_java, run, jdk, here):
+    write_jar(here / "app.jar", ["Main-Class: Echo"], here / "classes")
+    store = ["-J-XX:TieredStopAtLevel=1", "-keystore", "keys.p12", "-storepass", "throwaway"]
+    run(jdk / "bin/keytool", *store, "-genkeypair", "-alias", "test", "-keyalg", "EC", "-dname", "CN=rapidan test")
+    run(jdk / "bin/jarsigner", *store, "app.jar", "test")
+    assert like_java("-jar", "app.jar", "signer").stdout.endswith("\nCN=rapidan test\n")
+
+    with zipfile.ZipFile(here / "app.jar") as signed, zipfile.ZipFile(here / "changed.jar", "w") as changed:
+        for name in signed.namelist():
+            contents = signed.read(name)
+            changed.writestr(name, contents.replace(b"thrown", b"THROWN") if name == "Echo.class" else contents)
+    assert "digest error for Echo.class" in like_java("-jar", "changed.jar", "signer", code=1).stderr

@@ -1,6 +1,7 @@
 // `rapidan`: hands the command line to the JDK's own launcher library, libjli, and has it load the libjvm.so that lies
 // beside this program in place of HotSpot's.
 #include "support/descriptors.h"
+#include "support/leak_checker.h"
 #include "support/machine.h"
 #include "support/parse.h"
 #include "support/text.h"
@@ -166,6 +167,7 @@ static bool spell_out_run(const char *folder, int run_position, int *count, char
 }
 
 int main(int count, char **arguments) {
+    leak_checker_ignore_this_thread(); // libjli frees little of the command line. The VM gets a thread of its own.
     descriptors_hold_standard_places();
     // Each further arena would take 64 MiB of address space, and keep what is freed there from the other threads.
     if (machine_address_space_bytes() != SIZE_MAX) mallopt(M_ARENA_MAX, 1);
@@ -196,9 +198,6 @@ int main(int count, char **arguments) {
 }
 
 #ifdef __SANITIZE_ADDRESS__
-// The JDK's libraries keep what they allocate until the process ends.
-__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) { return "leak:libjli.so\n"; }
-__attribute__((visibility("default"))) const char *__lsan_default_options(void) { return "print_suppressions=0"; }
 // A request that malloc cannot meet is the program's OutOfMemoryError, not a fault.
 __attribute__((visibility("default"))) const char *__asan_default_options(void) {
     return "allocator_may_return_null=1";

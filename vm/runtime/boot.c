@@ -167,6 +167,7 @@ static void finish(void) {
         for (;;) pause();
     gc_shut_down();
     safepoint_for_exit();
+    gc_show_heap_to_leak_checker();
     class_statistics_log_totals();
     if (options.stress_class_unloading) unloading_stress_print_totals();
     if (options.print_code_cache) code_cache_print_usage();

@@ -55,7 +55,8 @@ static const char *const MEANINGLESS_FLAGS[] = {
     "EnableDynamicAgentLoading", "FlightRecorder", "FlightRecorderOptions", "HeapDumpOnOutOfMemoryError",
     "HeapDumpPath", "CrashOnOutOfMemoryError", "OnOutOfMemoryError", "OnError", "CreateCoredumpOnCrash",
     "PrintCommandLineFlags", "PrintVMOptions", "PrintClassHistogram", "PrintConcurrentLocks",
-    "DisplayVMOutputToStderr", "LogVMOutput", "LogFile", "CheckJNICalls", NULL,
+    "DisplayVMOutputToStderr", "LogVMOutput", "LogFile", "CheckJNICalls", "ErrorFileToStderr", "ErrorFileToStdout",
+    "SuppressFatalErrorMessage", "ShowMessageBoxOnError", NULL,
 };
 // clang-format on
 

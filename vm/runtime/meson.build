@@ -34,7 +34,7 @@ vm_sources += files(
   'unloading_verifier.c',
 )
 
-option_sources = files('flags.c', 'hotspot_options.c', 'option_defaults.c', 'options.c', 'properties.c')
+option_sources = files('flags.c', 'hotspot_options.c', 'option_defaults.c', 'option_sources.c', 'options.c', 'properties.c')
 vm_sources += option_sources + files('jdk_home.c')
 
 vm_sources += files(

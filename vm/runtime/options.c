@@ -8,9 +8,9 @@
 #include "vm/runtime/hotspot_options.h"
 #include "vm/runtime/jdk_home.h"
 #include "vm/runtime/option_defaults.h"
+#include "vm/runtime/option_sources.h"
 #include "vm/runtime/properties.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -25,6 +25,7 @@ static const struct {
     const char *option, *settings[3];
 } SHORTHANDS[] = {
     {"-XX:ActiveProcessorCount=-1", {NULL}},
+    {"-XX:ActiveProcessorCount=0", {NULL}},
     {"-Xint", {"-UseCompiler"}},
     {"-Xmixed", {"+UseCompiler"}},
     {"-Xcomp", {"+UseCompiler", "-BackgroundCompilation", "CompileThreshold=1"}},
@@ -37,33 +38,24 @@ static const struct {
     {"-Xverify", {"+BytecodeVerificationRemote"}},
 };
 
-static PRINTF_LIKE(1) bool refuse(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
-    va_end(arguments);
-    fputc('\n', stderr);
-    return false;
-}
-
 // Each of these takes one family of options. It is given the whole option and what follows the family's prefix, and
 // returns false once it has said what is wrong.
 
 static bool take_max_heap(Reading *reading, const char *option, const char *size) {
     if (parse_size(size, &options.max_heap_bytes) && options.max_heap_bytes) return true;
-    return refuse("Invalid maximum heap size: %s", option);
+    return options_refuse("Invalid maximum heap size: %s", option);
 }
 
 static bool take_initial_heap(Reading *reading, const char *option, const char *size) {
-    return parse_size(size, &options.initial_heap_bytes) || refuse("Invalid initial heap size: %s", option);
+    return parse_size(size, &options.initial_heap_bytes) || options_refuse("Invalid initial heap size: %s", option);
 }
 
 static bool take_stack_size(const char *option, const char *size, size_t unit_bytes) {
     uint64_t units = 0;
-    if (!parse_size(size, &units)) return refuse("Invalid thread stack size: %s", option);
+    if (!parse_size(size, &units)) return options_refuse("Invalid thread stack size: %s", option);
     if (units > GB / unit_bytes)
-        return refuse("Invalid thread stack size: %s\nThe specified size exceeds the maximum representable size.",
-                      option);
+        return options_refuse(
+            "Invalid thread stack size: %s\nThe specified size exceeds the maximum representable size.", option);
     if (units) options.thread_stack_bytes = align_up(units * unit_bytes, 4 * KB);
     return true;
 }
@@ -98,7 +90,7 @@ static bool take_log(Reading *reading, const char *option, const char *rest) {
     } else if (strcmp(rest, "async") == 0) {
         options.log_asynchronously = true;
     } else if (!log_configure(option)) {
-        return refuse("Invalid -Xlog option '%s', see error log for details.", option);
+        return options_refuse("Invalid -Xlog option '%s', see error log for details.", option);
     }
     return true;
 }
@@ -176,12 +168,13 @@ static bool take_foreign(Reading *reading, const char *option) {
     switch (hotspot_option_classify(option)) {
     case HOTSPOT_ALREADY_SO: return true;
     case HOTSPOT_MEANINGLESS: text_printf(&reading->meaningless, " %s", option); return true;
-    case HOTSPOT_AGENT: return refuse("Agents and debuggers are not supported, since rapidan has no JVMTI: %s", option);
+    case HOTSPOT_AGENT:
+        return options_refuse("Agents and debuggers are not supported, since rapidan has no JVMTI: %s", option);
     case HOTSPOT_UNKNOWN: break;
     }
     if (options.ignore_unrecognized && (after_prefix(option, "-X") || option[0] == '_')) return true;
     const char *setting = after_prefix(option, "-XX:");
-    if (!setting) return refuse("Unrecognized option: %s", option);
+    if (!setting) return options_refuse("Unrecognized option: %s", option);
     flags_report_unknown(setting);
     return false;
 }
@@ -201,36 +194,10 @@ static bool take_option(Reading *reading, const char *option) {
     return result == FLAG_UNKNOWN ? take_foreign(reading, option) : result == FLAG_SET;
 }
 
-// Splits at white space, except within single or double quotes, which are dropped.
-static bool add_arguments_from_variable(const char *name) {
-    const char *at = getenv(name);
-    if (!at || !*at) return true;
-    fprintf(stderr, "Picked up %s: %s\n", name, at);
-    for (;;) {
-        while (isspace((unsigned char)*at)) at++;
-        if (!*at) return true;
-        SCOPED_TEXT(word);
-        while (*at && !isspace((unsigned char)*at)) {
-            bool is_quote = *at == '"' || *at == '\'';
-            const char *end = is_quote ? strchr(at + 1, *at) : at + 1;
-            if (!end) return refuse("Unmatched quote in %s", name);
-            text_append(&word, at + is_quote, (size_t)(end - at) - is_quote);
-            at = end + is_quote;
-        }
-        VECTOR_PUSH(&options.vm_arguments, memory_copy_string(text_chars(&word)));
-    }
-}
-
 // The launcher passes these of its own accord, so they are not among the arguments that a program is shown.
 static bool is_from_launcher(const char *option) {
     return after_prefix(option, "-Djava.class.path=") || after_prefix(option, "-Dsun.java.command=") ||
            after_prefix(option, "-Dsun.java.launcher");
-}
-
-static bool gather_arguments(const char *const *arguments, size_t count) {
-    if (!add_arguments_from_variable("JAVA_TOOL_OPTIONS")) return false;
-    for (size_t i = 0; i < count; i++) VECTOR_PUSH(&options.vm_arguments, memory_copy_string(arguments[i]));
-    return add_arguments_from_variable("_JAVA_OPTIONS");
 }
 
 static bool take_all(Reading *reading) {
@@ -253,7 +220,7 @@ static bool take_all(Reading *reading) {
 OptionsVerdict options_parse(const char *const *arguments, size_t count, bool ignore_unrecognized) {
     options.ignore_unrecognized = ignore_unrecognized;
     Reading reading = {0};
-    bool is_well_formed = gather_arguments(arguments, count) && take_all(&reading);
+    bool is_well_formed = options_gather(arguments, count) && take_all(&reading);
     if (is_well_formed && reading.meaningless.length && options.print_warnings)
         fprintf(stderr, "rapidan warning: ignoring options that mean nothing here:%s\n", reading.meaningless.chars);
     text_free(&reading.meaningless);

@@ -1,12 +1,16 @@
 // Concurrent class unloading: unlink what is dead, wait until no thread can still be reading it, then free it.
 #include "classloading/unloading.h"
 
+#include "classloading/cld_graph.h"
 #include "codecache/code_cache.h"
+#include "gc/handles.h"
 #include "gc/holds.h"
 #include "gc/host.h"
 #include "gc/safeguards.h"
+#include "logging/log.h"
 #include "logging/phases.h"
 #include "support/jitter.h"
+#include "vm/runtime/monitor_table.h"
 #include "vm/runtime/profile.h"
 #include "vm/runtime/safepoint.h"
 #include "vm/runtime/slow_reader.h"
@@ -56,6 +60,18 @@ static void purge_unlinked(void) {
     timed(PHASE_PURGE_EXCEPTION_CACHES, code_cache_purge_exception_caches);
 }
 
+static void log_what_is_left(void) {
+    if (!log_is_enabled(LEVEL_DEBUG, TAGS_GC_METASPACE)) return;
+    ClassStatistics classes = class_statistics();
+    CodeCacheUsage code = code_cache_usage();
+    LOG_DEBUG(TAGS_GC_METASPACE,
+              "Left: %lu CLDs, %lu classes, %zu symbols, %zu constraints, %zu metadata bytes, %zu nmethods, %zu code "
+              "bytes, %zu strong handles, %zu weak handles, %zu monitors",
+              classes.clds_created - classes.clds_freed, classes.classes_loaded - classes.classes_unloaded,
+              classes.symbol_count, classes.constraint_count, classes.metadata_used_bytes, code.nmethod_count,
+              code.used_bytes, strong_handle_count(), weak_handle_count(), monitors_count());
+}
+
 void gc_host_unload_classes(void) {
     verify_before_unlinking();
     unlink_stale();
@@ -66,5 +82,6 @@ void gc_host_unload_classes(void) {
     verify_before_purging();
     holds_pass(HOLD_BEFORE_PURGE);
     purge_unlinked();
+    log_what_is_left();
     if (unloading_has_deferred()) safepoint_cleanup_wanted();
 }

@@ -2,7 +2,6 @@
 //
 // UNKIND names the calls, with spaces between. "mmap:7" is the seventh and all later ones. Each call that has been
 // answered so leaves a file of its name, with ".unkind", in the current folder.
-#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
