@@ -25,7 +25,7 @@ static const char *take_field(char **rest) {
         if (*at != '"') continue;
         at = strchr(at + 1, '"');
         if (!at) {
-            LOG_ERROR(TAGS_LOGGING, "Missing terminating quote in -Xlog option '%s'", field);
+            log_refusal("Missing terminating quote in -Xlog option '%s'", field);
             return NULL;
         }
     }
@@ -102,10 +102,10 @@ static bool apply(const Fields *fields, const Selection *selection, uint32_t dec
 
 static void log_and_free(Complaints *complaints) {
     if (complaints->error.length)
-        LOG_ERROR(TAGS_LOGGING, "%s", complaints->error.chars);
+        log_refusal("%s", complaints->error.chars);
     else if (complaints->ignored_options)
         LOG_WARNING(TAGS_LOGGING, "Output options for existing outputs are ignored.");
-    if (complaints->second_error.length) LOG_ERROR(TAGS_LOGGING, "%s", complaints->second_error.chars);
+    if (complaints->second_error.length) log_refusal("%s", complaints->second_error.chars);
     text_free(&complaints->error);
     text_free(&complaints->second_error);
 }

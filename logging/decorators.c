@@ -34,9 +34,9 @@ static bool choose(const char *name, uint32_t *chosen) {
         suggestion_consider(&suggestion, NAMES[decorator].name);
     }
     if (suggestion.nearest)
-        LOG_ERROR(TAGS_LOGGING, "Invalid decorator '%s'. Did you mean '%s'?", name, suggestion.nearest);
+        log_refusal("Invalid decorator '%s'. Did you mean '%s'?", name, suggestion.nearest);
     else
-        LOG_ERROR(TAGS_LOGGING, "Invalid decorator '%s'.", name);
+        log_refusal("Invalid decorator '%s'.", name);
     return false;
 }
 

@@ -4,6 +4,7 @@
 #include "logging/outputs.h"
 
 #include <errno.h>
+#include <stdio.h>
 
 static void write_now(const LogEvent *event, const Text *message) {
     LOCKED_SCOPE(&log_outputs_lock);
@@ -20,6 +21,18 @@ void log_write(LogLevel level, TagSet tags, const char *format, ...) {
     LogEvent event = log_event_now(level, tags);
     if (!async_try_enqueue(&event, &message)) write_now(&event, &message);
     errno = callers_errno;
+}
+
+void log_refusal(const char *format, ...) {
+    SCOPED_TEXT(message);
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&message, format, arguments);
+    va_end(arguments);
+    if (log_is_enabled(LEVEL_ERROR, TAGS_LOGGING))
+        log_write(LEVEL_ERROR, TAGS_LOGGING, "%s", message.chars);
+    else
+        (void)fprintf(stderr, "%s\n", message.chars);
 }
 
 void log_print_plain(const char *format, ...) {

@@ -24,5 +24,7 @@ void log_write(LogLevel level, TagSet tags, const char *format, ...) PRINTF_LIKE
 #define LOG_WARNING(tags, ...) LOG(LEVEL_WARNING, tags, __VA_ARGS__)
 #define LOG_ERROR(tags, ...) LOG(LEVEL_ERROR, tags, __VA_ARGS__)
 
+// Says why a logging option is wrong: as an error of the tag `logging`, or on stderr if no output wants those.
+void log_refusal(const char *format, ...) PRINTF_LIKE(1);
 // Writes one whole line to stdout with no decorations, as -XX:+PrintCompilation and its kin do.
 void log_print_plain(const char *format, ...) PRINTF_LIKE(1);

@@ -68,7 +68,7 @@ static size_t count_shared_tags(const Selector *a, const Selector *b) {
 static bool reject(const char *what, const Suggestion *suggestion) {
     SCOPED_TEXT(hint);
     if (suggestion->nearest) text_printf(&hint, " Did you mean '%s'?", suggestion->nearest);
-    LOG_ERROR(TAGS_LOGGING, "Invalid %s '%s' in log selection.%s", what, suggestion->wrong, text_chars(&hint));
+    log_refusal("Invalid %s '%s' in log selection.%s", what, suggestion->wrong, text_chars(&hint));
     return false;
 }
 
@@ -108,12 +108,12 @@ static bool parse_tags(char *text, Selector *selector) {
         const char *tag = strsep(&text, "+");
         if (!check_tag(tag)) return false;
         if (selector->tag_count == MOST_TAGS) {
-            LOG_ERROR(TAGS_LOGGING, "Too many tags in log selection '%s' (can only have up to %d tags).",
-                      selector->tags[0], MOST_TAGS);
+            log_refusal("Too many tags in log selection '%s' (can only have up to %d tags).", selector->tags[0],
+                        MOST_TAGS);
             return false;
         }
         if (has_tag(selector, tag)) {
-            LOG_ERROR(TAGS_LOGGING, "Log selection contains duplicates of tag %s.", tag);
+            log_refusal("Log selection contains duplicates of tag %s.", tag);
             return false;
         }
         selector->tags[selector->tag_count++] = tag;

@@ -20,12 +20,12 @@ static bool has_no_trace_if_refused(const char *line) {
     SCOPED_TEXT(after);
     text_printf(&option, "-Xlog:%s", line);
     describe_outputs(&before);
-    bool shows_errors = log_stdout.levels[TAGS_LOGGING] <= LEVEL_ERROR;
+    bool is_heard = !log_is_enabled(LEVEL_ERROR, TAGS_LOGGING) || log_stdout.levels[TAGS_LOGGING] <= LEVEL_ERROR;
     size_t written_before = sandbox_written_bytes();
     if (log_configure(option.chars)) return true;
     describe_outputs(&after);
     bool is_unchanged = before.length == after.length && memcmp(before.chars, after.chars, before.length) == 0;
-    return is_unchanged && (!shows_errors || sandbox_written_bytes() > written_before);
+    return is_unchanged && (!is_heard || sandbox_written_bytes() > written_before);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes) {

@@ -80,6 +80,12 @@ Test(config, disable_silences_everything_so_far) {
     cr_assert_str_eq(read_file("early.log"), "");
 }
 
+Test(config, a_wrong_option_is_explained_even_after_disable) {
+    configure("-Xlog:disable");
+    cr_assert_not(log_configure("-Xlog:gc=loud"));
+    cr_assert_str_eq(read_file("err"), "Invalid level 'loud' in log selection.\n");
+}
+
 Test(config, stdout_can_be_switched_at_run_time_while_a_file_listens_on) {
     configure("-Xlog:gc:gc.log:none");
     configure("-Xlog:gc::none");
