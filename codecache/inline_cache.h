@@ -11,6 +11,7 @@
 //
 // Invariant: class and target change as one, with the word. A record names a method and never its code, so a site
 // cannot be bound to a dying nmethod (hazard 38). A replaced record may have readers until the next safepoint.
+// Words change by CAS and no nmethod has a lock, so two that call each other cannot deadlock (hazard 39).
 #pragma once
 
 #include "codecache/nmethod.h"

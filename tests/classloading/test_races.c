@@ -24,8 +24,10 @@ static size_t walk_the_graph(void) {
     return count;
 }
 
+// A permanent one, since any other is also published by its unrooting.
 static void create_cld(void) {
-    cld_create_for_loader(&(LoaderFacts){.loader = gc_load(shared_object), .parent = boot_cld, .name = "'late'"});
+    cld_create_for_loader(
+        &(LoaderFacts){.loader = gc_load(shared_object), .parent = boot_cld, .name = "'late'", .is_permanent = true});
 }
 
 static void find_by_loader(void) {

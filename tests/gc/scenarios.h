@@ -1,5 +1,5 @@
 // Races between threads and a collector that never rests. They are plain functions, which end the process on a fault,
-// so that ThreadSanitizer can run them without Criterion. Each needs a started host, and runs for so many cycles.
+// so that soak.c can run them without Criterion. Each needs a started host, and runs for so many cycles.
 #pragma once
 
 void scenario_shadow_graph(unsigned cycles);

@@ -1,4 +1,4 @@
-// Runs every scenario without Criterion, for ThreadSanitizer and for long runs: gc-soak [CYCLES [WORKERS]].
+// Runs every scenario for as long as is asked: gc-soak [CYCLES [WORKERS]].
 #include "tests/gc/host.h"
 #include "tests/gc/scenarios.h"
 

@@ -96,14 +96,16 @@ static bool first_has_room, second_has_room;
 static void load_and_count(size_t offset, bool has_room) {
     uint32_t period = u32_load(&gc_copy_failure_period);
     gc_fail_every_nth_copy(!has_room);
-    word_add_acq_rel(counter_of(get(root(0), offset)), 1);
+    Ref node = get(root(0), offset);
+    word_add_acq_rel(counter_of(node), 1);
+    u32_add_acq_rel(object_status(node), 1 << STATUS_HASH_SHIFT);
     gc_fail_every_nth_copy(period);
 }
 
 static void count_through_left(void) { load_and_count(LEFT, first_has_room); }
 static void count_through_right(void) { load_and_count(RIGHT, second_has_room); }
 
-Test(interleavings, hazards_6_and_12_two_loads_agree_on_one_copy_whichever_has_room) {
+Test(interleavings, hazards_6_12_and_42_two_loads_agree_on_one_copy_whichever_has_room) {
     for (int rooms = 0; rooms < 4; rooms++) {
         first_has_room = rooms & 1;
         second_has_room = rooms & 2;
@@ -113,6 +115,7 @@ Test(interleavings, hazards_6_and_12_two_loads_agree_on_one_copy_whichever_has_r
             play(&order, count_through_left, count_through_right);
             cr_assert(ref_same(get(root(0), LEFT), get(root(0), RIGHT)));
             cr_assert_eq(word_load(counter_of(get(root(0), LEFT))), 2);
+            cr_assert_eq(u32_load(object_status(get(root(0), LEFT))) >> STATUS_HASH_SHIFT, 2);
             gc_finish_cycle();
         }
     }

@@ -1,6 +1,7 @@
 // What one thread has made, another finds whole. Only ThreadSanitizer can tell that the order was promised, not given.
 #include "tests/gc/host.h"
 
+#include "gc/area_chunks.h"
 #include "gc/workers.h"
 
 #include <criterion/criterion.h>
@@ -42,6 +43,7 @@ static void add_new_node(void) { handle_area_add(&area, new_node(2)); }
 static void add_value(Slot *slot, void *sum) { *(uintptr_t *)sum += value_of(gc_load(slot)); }
 
 static void read_area(void) {
+    CHECK(!area_first_chunk(&area)->next, "the chunk is not whole"); // As a marker reads it: before the count.
     uintptr_t sum = 0;
     handle_area_each(&area, add_value, &sum);
     CHECK(sum == 2, "the handles name nodes worth %lu", sum);
@@ -88,8 +90,12 @@ static void wait_for_the_other(Region *region) {
 
 static void run_job_or_help(unsigned is_helper) {
     Region *regions[2] = {0};
-    if (!is_helper) region_job_run(&(RegionList){.items = regions, .count = 2}, wait_for_the_other);
-    while (is_helper && !region_job_try_help()) usleep(100);
+    if (!is_helper) {
+        region_job_run(&(RegionList){.items = regions, .count = 2}, wait_for_the_other);
+        return;
+    }
+    while (region_job_progress() == 0) usleep(100);
+    region_job_try_help();
 }
 
 Test(publication, a_job_is_whole_for_a_thread_that_helps) {

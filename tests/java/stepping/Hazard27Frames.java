@@ -5,14 +5,15 @@ import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import rapidan.Collector;
 
-/** Hazards 27 and 36: what a sleeping frame keeps when nothing else does, and what it must give up. */
+/** Hazards 27, 33 and 36: what a sleeping frame keeps when nothing else does, and what it must give up. */
 public class Hazard27Frames {
     public static class Plugin implements IntSupplier, Supplier<int[]> {
         static final int[] STATE = {42};
         static int answer = 42;
 
-        /** It has no use for `this`, so only the frame keeps its class. */
+        /** Compiled code drops `this`, so only the frame keeps its class. After the trap, that is an interpreter's frame. */
         @Override public int getAsInt() {
+            if (traps) answer = 42;
             pause();
             return answer;
         }
@@ -32,6 +33,7 @@ public class Hazard27Frames {
     static class Doubled extends Counter { @Override int step() { return 2; } }
 
     static final Semaphore asleep = new Semaphore(0), alarm = new Semaphore(0);
+    public static volatile boolean traps;
     static volatile Object plugin;
     static volatile Counter counter = new Counter();
 
@@ -58,18 +60,24 @@ public class Hazard27Frames {
         return held.getAsInt();
     }
 
+    @SuppressWarnings("unchecked")
+    static int inlineAfterwards() {
+        pause();
+        return ((Supplier<int[]>) plugin).get()[0];
+    }
+
     static int assumeOneCounter() {
         pause();
         return counter.step();
     }
 
-    static void warmUp(IntSupplier work, int calls, Class<?> holder, String name) {
-        for (int i = 0; i < calls; i++) {
+    static void warmUp(IntSupplier work, Class<?> holder, String name) {
+        for (int i = 0; i < 1000; i++) {
             alarm.release();
             work.getAsInt();
             asleep.acquireUninterruptibly();
         }
-        if (calls > 0) Collector.compile(holder, name);
+        Collector.compile(holder, name);
     }
 
     static void sleepThrough(IntSupplier work, int expected, Show.Action meanwhile) throws Throwable {
@@ -85,18 +93,19 @@ public class Hazard27Frames {
         return new WeakReference<>(plugin.getClass());
     }
 
-    static void aFrameKeepsItsClass(int calls) throws Throwable {
+    static void aFrameKeepsItsClass(boolean isInterpreted) throws Throwable {
         WeakReference<Object> watched = load("Plugin");
-        warmUp(Hazard27Frames::callPlugin, calls, plugin.getClass(), "getAsInt");
+        warmUp(Hazard27Frames::callPlugin, plugin.getClass(), "getAsInt");
+        traps = isInterpreted;
         sleepThrough(Hazard27Frames::callPlugin, 42, () -> {
             plugin = null;
-            Expect.that(Collect.survives(watched), "unloaded under its frame, after so many calls:", calls);
+            Expect.that(Collect.survives(watched), "unloaded under its frame; interpreted:", isInterpreted);
         });
     }
 
     static void aFrameKeepsItsConstantsButNotTheirClass() throws Throwable {
         WeakReference<Object> watched = load("Plugin");
-        warmUp(Hazard27Frames::holdConstant, 1000, Hazard27Frames.class, "holdConstant");
+        warmUp(Hazard27Frames::holdConstant, Hazard27Frames.class, "holdConstant");
         sleepThrough(Hazard27Frames::holdConstant, 42, () -> {
             plugin = null;
             Expect.that(Collect.dies(watched), "a frame that has left the class keeps it");
@@ -105,7 +114,7 @@ public class Hazard27Frames {
 
     static void anObjectThatWasNeverMadeKeepsItsClass() throws Throwable {
         WeakReference<Object> watched = load("Maker");
-        warmUp(Hazard27Frames::holdVanished, 1000, Hazard27Frames.class, "holdVanished");
+        warmUp(Hazard27Frames::holdVanished, Hazard27Frames.class, "holdVanished");
         sleepThrough(Hazard27Frames::holdVanished, 42, () -> {
             plugin = null;
             Expect.that(Collect.survives(watched), "unloaded under an instance");
@@ -113,16 +122,29 @@ public class Hazard27Frames {
         Expect.that(Collect.dies(watched), "it outlives the frame");
     }
 
+    /** The next class to be loaded gets the dead one's id, and so would pass the guard of the dead code. */
+    static void aFrameLeavesCodeThatHasDied() throws Throwable {
+        WeakReference<Object> watched = load("Plugin");
+        warmUp(Hazard27Frames::inlineAfterwards, Hazard27Frames.class, "inlineAfterwards");
+        sleepThrough(Hazard27Frames::inlineAfterwards, 42, () -> {
+            Expect.that(Collect.survives(watched), "unloaded in use");
+            plugin = null;
+            System.gc();
+            load("Plugin");
+        });
+    }
+
     static void aFrameGivesUpItsAssumption() throws Throwable {
-        warmUp(Hazard27Frames::assumeOneCounter, 1000, Hazard27Frames.class, "assumeOneCounter");
+        warmUp(Hazard27Frames::assumeOneCounter, Hazard27Frames.class, "assumeOneCounter");
         sleepThrough(Hazard27Frames::assumeOneCounter, 2, () -> counter = (Counter) Class.forName("Hazard27Frames$Doubled").getDeclaredConstructor().newInstance());
     }
 
     public static void main(String[] args) throws Throwable {
-        aFrameKeepsItsClass(0);
-        aFrameKeepsItsClass(1000);
+        aFrameKeepsItsClass(false);
+        aFrameKeepsItsClass(true);
         aFrameKeepsItsConstantsButNotTheirClass();
         anObjectThatWasNeverMadeKeepsItsClass();
+        aFrameLeavesCodeThatHasDied();
         aFrameGivesUpItsAssumption();
         Expect.done();
     }

@@ -101,11 +101,26 @@ public class Hazard47Slots {
         Collector.finishCycle();
     }
 
+    static Object[] copiesOf(Box inField, Box inArray) throws CloneNotSupportedException {
+        return new Object[] {inField.copy(), inArray.array.clone(), Arrays.copyOf(inArray.array, 2)};
+    }
+
+    /** Updating never looks at the copies, and no load heals them. */
+    static void unreadCopiesHoldNoOldCopy() throws Throwable {
+        Box inField = new Box(false, new Object()), inArray = new Box(true, new Object());
+        Collector.runUntil(Point.BEFORE_UPDATING);
+        Object[] copies = copiesOf(inField, inArray);
+        Expect.that(!Collector.look(copies, 0, "field").isForwarded() && !Collector.look(copies, 1, 0).isForwarded(), "a clone");
+        Collector.finishCycle();
+    }
+
     public static void main(String[] args) throws Throwable {
         Routes.coldThenHot(() -> {
             for (Route route : ROUTES) route.access.apply(new Box(route.inArray, route), route);
+            copiesOf(new Box(false, ROUTES), new Box(true, ROUTES));
         }, () -> {
             overwritesAreLogged();
+            unreadCopiesHoldNoOldCopy();
             for (Point point : new Point[] {Point.AFTER_FINAL_MARK, Point.MID_EVACUATION, Point.BEFORE_UPDATING}) oldCopiesAreNeverSeen(point);
         });
         Expect.done();
