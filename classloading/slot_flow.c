@@ -4,9 +4,12 @@
 #include "classloading/cld.h"
 #include "support/vector.h"
 
+#include <string.h>
+
 enum {
     MOST_INSTRUCTIONS_PER_BLOCK = 24,
     MOST_NESTED_WAYS = 4096, // Into one block, beyond one for each jsr. Each level of nesting multiplies them.
+    MOST_WAYS_BYTES = 64 * MB,
 };
 
 typedef struct {
@@ -28,6 +31,8 @@ typedef struct {
     VECTOR(unsigned) return_bcis; // After each jsr.
     VECTOR(Pending) pending;
     SlotState state, thrown;
+    uint16_t *live_returns; // Of the state that is arriving at a block.
+    size_t ways_bytes;      // Of the states so far, if there are subroutines.
 } Analysis;
 
 SlotBlock *slot_flow_block_at(const SlotFlow *flow, unsigned bci) {
@@ -140,8 +145,11 @@ static void find_liveness(Analysis *analysis) {
     }
 }
 
+static size_t returns_bytes(const SlotFlow *flow) {
+    return flow->has_subroutines ? flow->slot_count * sizeof(uint16_t) : 0;
+}
 static size_t state_data_bytes(const SlotFlow *flow) {
-    return flow->word_count * sizeof(uint64_t) + (flow->has_subroutines ? flow->slot_count * sizeof(uint16_t) : 0);
+    return flow->word_count * sizeof(uint64_t) + returns_bytes(flow);
 }
 
 static SlotState state_with_data(const SlotFlow *flow, uint64_t *data) {
@@ -150,26 +158,24 @@ static SlotState state_with_data(const SlotFlow *flow, uint64_t *data) {
 }
 
 // A return address that will never be read must not keep paths apart.
-static uint16_t live_return_bci(const Analysis *analysis, const SlotBlock *block, const SlotState *state,
-                                unsigned slot) {
+static void find_live_returns(Analysis *analysis, const SlotBlock *block, const SlotState *state) {
     const uint64_t *live = analysis->notes[block - analysis->flow->blocks].live_at_start;
-    return slot >= analysis->method->max_locals || slot_bit(live, slot) ? state->return_bcis[slot] : 0;
+    for (unsigned slot = 0; slot < analysis->flow->slot_count; slot++)
+        analysis->live_returns[slot] =
+            slot >= analysis->method->max_locals || slot_bit(live, slot) ? state->return_bcis[slot] : 0;
 }
 
-static bool has_same_returns(const Analysis *analysis, const SlotBlock *block, const SlotState *known,
-                             const SlotState *arriving) {
-    for (unsigned slot = 0; known->return_bcis && slot < analysis->flow->slot_count; slot++)
-        if (known->return_bcis[slot] != live_return_bci(analysis, block, arriving, slot)) return false;
-    return true;
+static bool has_the_live_returns(const Analysis *analysis, const SlotState *known) {
+    return !known->return_bcis || !memcmp(known->return_bcis, analysis->live_returns, returns_bytes(analysis->flow));
 }
 
 static SlotState *add_state(Analysis *analysis, SlotBlock *block, const SlotState *arriving) {
     const SlotFlow *flow = analysis->flow;
     SlotState *state = cld_allocate(analysis->method->holder->cld, sizeof(SlotState) + state_data_bytes(flow));
+    if (flow->has_subroutines) analysis->ways_bytes += sizeof(SlotState) + state_data_bytes(flow);
     *state = state_with_data(flow, (uint64_t *)(state + 1));
     slot_state_copy(flow, state, arriving);
-    for (unsigned slot = 0; state->return_bcis && slot < flow->slot_count; slot++)
-        state->return_bcis[slot] = live_return_bci(analysis, block, arriving, slot);
+    if (state->return_bcis) memcpy(state->return_bcis, analysis->live_returns, returns_bytes(flow));
     state->next = block->states;
     return block->states = state;
 }
@@ -179,8 +185,9 @@ static void arrive(Analysis *analysis, unsigned bci, void *context) {
     SlotBlock *block = slot_flow_block_at(analysis->flow, bci);
     SlotState *state = block->states;
     size_t ways = 0;
-    for (; state && !has_same_returns(analysis, block, state, arriving); state = state->next) ways++;
-    if (ways >= analysis->return_bcis.count + MOST_NESTED_WAYS) {
+    if (arriving->return_bcis) find_live_returns(analysis, block, arriving);
+    for (; state && !has_the_live_returns(analysis, state); state = state->next) ways++;
+    if (ways >= analysis->return_bcis.count + MOST_NESTED_WAYS || analysis->ways_bytes > MOST_WAYS_BYTES) {
         analysis->flow->is_incomplete = true;
         return;
     }
@@ -225,6 +232,7 @@ static void find_references(Analysis *analysis) {
     const SlotFlow *flow = analysis->flow;
     analysis->state = state_with_data(flow, arena_allocate(&analysis->scratch, state_data_bytes(flow)));
     analysis->thrown = state_with_data(flow, arena_allocate(&analysis->scratch, state_data_bytes(flow)));
+    analysis->live_returns = arena_allocate(&analysis->scratch, returns_bytes(flow));
     unsigned slot = 0;
     if (!method_is_static(method)) slot_bit_put(analysis->state.references, slot++, true);
     for (DescribedType parameter = {0}; descriptor_next_parameter(method->descriptor->text, &parameter);) {

@@ -38,7 +38,8 @@ bool method_check_subroutines(Method *method, LoadError *error) {
     if (!may_have_jsr || !flow_of(method)->is_incomplete) return true;
     SCOPED_TEXT(name);
     method_print(&name, method);
-    return load_fail(error, LOAD_VERIFY, "The subroutines (jsr) of '%s' nest too deeply", name.chars);
+    return load_fail(error, LOAD_VERIFY, "The subroutines (jsr) of '%s' nest too deeply for the size of its frame",
+                     name.chars);
 }
 
 static bool agrees_with_frame(const SlotState *state, ReturnAddressReader *return_bci, const void *frame) {

@@ -69,9 +69,13 @@ enum {
     FRAME_FULL = 255,
 };
 
+// Three bytes of a table can ask for a copy of 65,535 locals. This is more than javac can cause.
+enum { MOST_COPIED_TYPES = 1 << 25 };
+
 typedef struct {
     Verifier *verifier;
     const uint8_t *at, *end;
+    size_t copied_count;
 } MapReader;
 
 static bool fail_format(MapReader *reader, const char *fault) {
@@ -107,6 +111,9 @@ static bool read_type(MapReader *reader, VerifyType *type) {
 
 // Makes a longer copy, since frames share their locals.
 static bool append_types(MapReader *reader, unsigned count, unsigned most_slots, VerifyType **types, unsigned *length) {
+    reader->copied_count += *length;
+    if (reader->copied_count > MOST_COPIED_TYPES)
+        return verify_fail(reader->verifier, "StackMapTable error: too many frames with too many locals", NULL);
     VerifyType *longer = ARENA_NEW_ARRAY(&reader->verifier->scratch, VerifyType, MIN(*length + 2 * count, most_slots));
     for (unsigned i = 0; i < *length; i++) longer[i] = (*types)[i];
     *types = longer;
@@ -159,7 +166,7 @@ bool verify_read_stack_maps(Verifier *verifier) {
     verifier->stack_maps = ARENA_NEW_ARRAY(&verifier->scratch, TypeFrame *, method->code_length);
     Bytes table = class_find_attribute(verifier->class, method->code_attributes, "StackMapTable");
     if (!table.length) return true;
-    MapReader reader = {verifier, table.start, table.start + table.length};
+    MapReader reader = {verifier, table.start, table.start + table.length, 0};
     TypeFrame first = verifier->frame, *previous = &first;
     first.locals = arena_copy(&verifier->scratch, first.locals, first.local_count * sizeof(VerifyType));
     unsigned count = 0;

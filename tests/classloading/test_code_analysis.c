@@ -16,7 +16,8 @@ static bool verify(ClassFile *file) {
     cr_assert(class, "%s", last_error.message.chars);
     Assumptions assumptions = {0};
     bool holds = class_verify(class, &assumptions, &last_error);
-    for (const Assumption *each = assumptions.items; holds && each < assumptions.items + assumptions.count; each++) {
+    for (size_t i = 0; holds && i < assumptions.count; i++) {
+        const Assumption *each = &assumptions.items[i];
         const Class *to = find_class(class->cld, each->to->text);
         const Class *from = assumption_needs_source(each, to) ? find_class(class->cld, each->from->text) : NULL;
         holds = assumption_confirm(each, from, to, &last_error);
@@ -48,6 +49,28 @@ Test(verifier, refuses_ill_typed_code) {
     ASSERT_REFUSED(STATIC("()V", OP_LDC, 1, OP_RETURN), "Illegal type at constant pool entry 1");
     ASSERT_REFUSED(STATIC("()Lp/A;", OP_NEW, U2(2), OP_ARETURN), "uninitialized 0");
     cr_assert(verify(STATIC("([[I)[Ljava/lang/Cloneable;", OP_ALOAD_0, OP_ARETURN)));
+}
+
+Test(verifier, a_small_table_cannot_ask_for_gigabytes) {
+    enum { LOCAL_COUNT = 60000, PAIR_COUNT = 30000, CHOP_ONE = 250, APPEND_ONE = 252 };
+    SCOPED_TEXT(maps);
+    text_append(&maps, (char *)(uint8_t[]){U2(2 * PAIR_COUNT + 1), FULL_FRAME, U2(0), U2(LOCAL_COUNT)}, 7);
+    for (int i = 0; i < LOCAL_COUNT + 2; i++) text_append(&maps, "", 1); // Each is ITEM_TOP, and there are no operands.
+    for (int i = 0; i < PAIR_COUNT; i++)
+        text_append(&maps, (char *)(uint8_t[]){CHOP_ONE, U2(0), APPEND_ONE, U2(0), ITEM_TOP}, 7);
+    static uint8_t instructions[2 * PAIR_COUNT + 1] = {[2 * PAIR_COUNT] = OP_RETURN};
+    Code code = {0, LOCAL_COUNT, .code = {instructions, sizeof instructions},
+                 .stack_maps = {(uint8_t *)maps.chars, maps.length}};
+    ASSERT_REFUSED(with_static("()V", code), "too many frames");
+}
+
+Test(slot_maps, subroutines_in_a_vast_frame_cannot_ask_for_gigabytes) {
+    enum { CALL_COUNT = 9000, SUBROUTINE_BCI = 3 * CALL_COUNT + 1 };
+    static uint8_t instructions[SUBROUTINE_BCI + 3] = {[SUBROUTINE_BCI - 1] = OP_RETURN, OP_ASTORE_0, OP_RET, 0};
+    for (int bci = 0; bci < 3 * CALL_COUNT; bci += 3)
+        memcpy(&instructions[bci], (uint8_t[]){OP_JSR, U2(SUBROUTINE_BCI - bci)}, 3);
+    ClassFile *file = with_static("()V", (Code){1, 60000, .code = {instructions, sizeof instructions}});
+    ASSERT_FAILS(method_check_subroutines(method_of(in_new_loader(file), "f"), &last_error), LOAD_VERIFY, "its frame");
 }
 
 Test(verifier, a_handler_sees_each_store_in_its_range) {
