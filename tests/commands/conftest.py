@@ -72,7 +72,10 @@ def made(tmp_path_factory, jdk):
         kind = ["-ldl"] if name.endswith("embedder.c") else ["-shared", "-fPIC"]
         includes = [f"-I{jdk}/include", f"-I{jdk}/include/linux"]
         if not output.exists():
-            subprocess.run(["cc", "-g", "-D_GNU_SOURCE", *includes, NATIVE_SOURCES / name, "-o", output, "-pthread", *kind], check=True)
+            subprocess.run(
+                ["cc", "-g", "-D_GNU_SOURCE", *includes, NATIVE_SOURCES / name, "-o", output, "-pthread", *kind],
+                check=True,
+            )
         return output
 
     return made

@@ -30,7 +30,13 @@ WAYS = {
     "collector": (
         SIGSEGV,
         ["-XX:ConcGCThreads=4"],
-        [r"\(GC (Driver|Worker)\)", r"marking\.c:\d+", "runs no Java", "Concurrent mark", "which starts a large object"],
+        [
+            r"\(GC (Driver|Worker)\)",
+            r"marking\.c:\d+",
+            "runs no Java",
+            "Concurrent mark",
+            "which starts a large object",
+        ],
     ),
 }
 SECTIONS = ["Native stack:", "Java stack:", "Collector:", "Barriers:", "Recent events", "gc: Pause Final Mark", "JDK: "]

@@ -16,6 +16,6 @@ def test_loading_a_library_leaves_subnormal_numbers_on(rapidan, made):
 
 
 @pytest.mark.parametrize("arguments, code", [([], 0), (["exit"], 7)])
-def test_a_program_can_embed_the_vm(run, build, jdk, made, arguments, code):
+def test_a_program_can_embed_the_vm(run, build, jdk, made, without_sanitizer, arguments, code):
     ours = run(made("embedder.c"), build / "libjvm.so", *arguments, code=code)
     assert ours.stdout == run(made("embedder.c"), jdk / "lib/server/libjvm.so", *arguments, code=code).stdout

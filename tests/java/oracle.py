@@ -30,11 +30,10 @@ MODES: dict[str, list[str]] = {
     "comp": ["-Xcomp"],
     "deopt": ["-Xcomp", "-XX:+StressDeoptimization"],
 }
-# The VM leaves its memory to the system as it exits, so the leak check is off.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not re.search("JAVA_.*OPTIONS|CLASSPATH", name)} | {
     "LC_ALL": "C.UTF-8",
     "TZ": "UTC",
-    "ASAN_OPTIONS": "detect_leaks=0:abort_on_error=1",
+    "ASAN_OPTIONS": "abort_on_error=1",
     "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1",
 }
 

@@ -29,4 +29,5 @@ JNIEXPORT jlong Java_Tenants_mallocCount(JNIEnv *env, jclass self, jint which) {
 JNIEXPORT void Java_Tenants_leak(JNIEnv *env, jclass self) {
     static void *volatile last;
     for (int i = 0; i < 100; i++) last = malloc(24);
+    free(last);
 }
