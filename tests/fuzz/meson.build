@@ -3,7 +3,7 @@ sandboxed = declare_dependency(
   sources: [files('sandbox.c'), idle_host],
   link_with: [logging_library, support_library],
   link_args: [
-    '-Wl,--wrap=open64,--wrap=stat64,--wrap=lstat64,--wrap=close,--wrap=rename,--wrap=write',
+    '-Wl,--wrap=open64,--wrap=fopen64,--wrap=stat64,--wrap=lstat64,--wrap=close,--wrap=rename,--wrap=write',
     '-Wl,--wrap=dprintf,--wrap=log_start_async',
   ],
 )

@@ -33,6 +33,7 @@ static int pretend_status(const char *path, struct stat *status) {
 
 // NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, readability-identifier-naming): ld --wrap.
 int __real_open64(const char *path, int flags, ...);
+FILE *__real_fopen64(const char *path, const char *mode);
 int __real_close(int descriptor);
 int __real_stat64(const char *path, struct stat *status);
 int __real_lstat64(const char *path, struct stat *status);
@@ -44,6 +45,13 @@ int __wrap_open64(const char *path, int flags, mode_t mode) {
     if (fate_of(path) < 2) return fail_with(fate_of(path) ? EACCES : ENOENT);
     open_count++;
     return PRETENDED_DESCRIPTOR;
+}
+
+// A file that is read holds its own name.
+FILE *__wrap_fopen64(const char *path, const char *mode) {
+    if (!is_inside) return __real_fopen64(path, mode);
+    errno = ENOENT;
+    return fate_of(path) < 2 ? NULL : fmemopen((char *)path, strlen(path), "r");
 }
 
 int __wrap_close(int descriptor) {
@@ -104,15 +112,17 @@ void sandbox_leave(void) {
 
 size_t sandbox_written_bytes(void) { return written_bytes; }
 
-// Another libc may call these functions by other names. No input runs unless a log that cannot really exist is seen
-// to be rotated and opened here.
+// Another libc may call these functions by other names. No input runs unless files that cannot really exist are seen
+// to be rotated, opened and read here.
 // NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer fixes the signature.
 int LLVMFuzzerInitialize(int *count, char ***arguments) {
     counting_stream = fopencookie(NULL, "w", (cookie_io_functions_t){.write = count_stream_bytes});
     (void)setvbuf(counting_stream, NULL, _IONBF, 0);
     sandbox_enter();
     bool is_tight = log_configure("-Xlog:gc:file=/dev/null/gc.log") && open_count == 1 && rename_count == 1;
+    FILE *file = fopen("/dev/null/options", "re");
+    is_tight &= file && !fclose(file);
     sandbox_leave();
-    CHECK(is_tight, "logging reaches files by a call that is not wrapped");
+    CHECK(is_tight, "an option reaches files by a call that is not wrapped");
     return 0;
 }

@@ -1,4 +1,4 @@
-// Keeps a fuzzed option away from real files: it can name any path as its log, to be emptied or renamed.
+// Keeps a fuzzed option away from real files: it can name any path, to be read, emptied or renamed.
 //
 // Invariant: between entering and leaving, the system calls that meson.build wraps touch nothing. Whether a path exists
 // or can be opened follows from its letters, and whatever is written, to stdout and stderr too, is only counted.
