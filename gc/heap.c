@@ -250,6 +250,7 @@ void heap_return_idle(Region *first, size_t count, bool is_uncommitted) {
 
 static bool lacks_memory(const Region *region) { return region->state == REGION_FREE && !region->is_committed; }
 
+// A pause does not stop the caller, and reads the states of regions without the lock. So this writes none.
 Extent heap_commit_next(size_t max_bytes) {
     uint32_t now_seconds = uptime_seconds();
     LOCKED_SCOPE(&lock);
@@ -258,7 +259,8 @@ Extent heap_commit_next(size_t max_bytes) {
     Extent extent = {.start = index << REGION_SHIFT};
     for (; index < bounds.end && lacks_memory(&gc_regions[index]) && extent.size_bytes < max_bytes; index++) {
         set_committed_locked(&gc_regions[index], true);
-        free_locked(&gc_regions[index], now_seconds);
+        gc_regions[index].freed_at_seconds = now_seconds;
+        bounds.used_end = MAX(bounds.used_end, index + 1);
         extent.size_bytes += REGION_BYTES;
     }
     return extent;

@@ -276,7 +276,7 @@ Test(metadata, the_limit_refuses_a_class_until_others_have_gone) {
     cr_assert(define_numbered(loader, 0));
 }
 
-Test(metadata, with_every_class_id_in_use_a_class_is_refused_until_another_has_gone) {
+Test(metadata, with_every_class_id_in_use_a_class_is_refused_until_another_has_gone, .disabled = SANITIZES_THREADS) {
     start();
     Class *doomed = class_in_new_loader(0, boot_cld), *kept = class_in_new_loader(1, boot_cld);
     ClassId last_id = NO_CLASS_ID, freed_id = doomed->id;

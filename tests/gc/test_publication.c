@@ -2,6 +2,7 @@
 #include "tests/gc/host.h"
 
 #include "gc/area_chunks.h"
+#include "gc/heap.h"
 #include "gc/workers.h"
 
 #include <criterion/criterion.h>
@@ -101,4 +102,18 @@ static void run_job_or_help(unsigned is_helper) {
 Test(publication, a_job_is_whole_for_a_thread_that_helps) {
     host_run_threads(2, run_job_or_help);
     cr_assert_eq(u32_load(&taken_count), 2);
+}
+
+static const Region *untouched;
+
+static void commit_ahead(void) {
+    CHECK(heap_commit_next(REGION_BYTES).start == region_bottom(untouched), "not that one");
+}
+static void read_as_a_pause_does(void) {
+    CHECK(untouched->state == REGION_FREE && !untouched->used_bytes, "it is in use");
+}
+
+Test(publication, committing_ahead_writes_nothing_that_a_pause_reads) {
+    untouched = &gc_regions[heap_bounds().used_end];
+    publish_then_read(commit_ahead, read_as_a_pause_does);
 }

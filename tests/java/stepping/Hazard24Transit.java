@@ -17,6 +17,7 @@ public class Hazard24Transit {
 
     static volatile Object argument = new Object(), result = new Object(), constant = Subject.CONSTANT;
     static volatile Carrier thrown = new Carrier();
+    static Object garbage;
     static final Object[] RESULTS = {result};
 
     /** Each has a frame while `midway` runs, and then compares what it holds with fresh loads. No array is made until then. */
@@ -71,10 +72,16 @@ public class Hazard24Transit {
         Collector.finishCycle();
     }
 
-    /** Only deoptimization allocates, so that is where the heap runs out and a cycle moves the result in transit. */
+    static long roomBytes() {
+        Runtime runtime = Runtime.getRuntime();
+        return runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
+    }
+
+    /** In the end only deoptimization allocates, so that is where the heap runs out and the thread waits through Final Mark with its result in transit. */
     static void aCycleInTheMiddleOfDeoptimizing() {
-        Collector.runUntil(Point.BEFORE_FREEING);
         WeakReference<Object> untilTheCycle = new WeakReference<>(new Object());
+        Collector.runUntil(Point.BEFORE_FINAL_MARK);
+        while (roomBytes() > 3 << 20 && !untilTheCycle.refersTo(null)) garbage = new byte[10_000];
         boolean agrees = true;
         while (!untilTheCycle.refersTo(null)) agrees &= Subject.callingNative(argument);
         Expect.that(agrees, "the result went stale");

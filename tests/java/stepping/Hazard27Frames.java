@@ -1,7 +1,11 @@
 // flags: -XX:+VerifyGC -XX:+EvacuateEveryRegion -Xbatch
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.Semaphore;
 import java.util.function.IntSupplier;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import rapidan.Collector;
 
@@ -28,6 +32,10 @@ public class Hazard27Frames {
         @Override public int getAsInt() { return answer; }
     }
 
+    public static class Pure implements LongSupplier {
+        @Override public long getAsLong() { return 42; }
+    }
+
     static class Counter { int step() { return 1; } }
 
     static class Doubled extends Counter { @Override int step() { return 2; } }
@@ -37,9 +45,20 @@ public class Hazard27Frames {
     static volatile Object plugin;
     static volatile Counter counter = new Counter();
 
-    public static void pause() {
+    static void sleep() {
         asleep.release();
         alarm.acquireUninterruptibly();
+    }
+
+    /** Not a constant, so that sleeping is not inlined, where it would trap and leave no compiled frame. */
+    static MethodHandle sleep;
+
+    public static void pause() {
+        try {
+            sleep.invokeExact();
+        } catch (Throwable thrown) {
+            throw new AssertionError(thrown);
+        }
     }
 
     static int callPlugin() { return ((IntSupplier) plugin).getAsInt(); }
@@ -134,17 +153,29 @@ public class Hazard27Frames {
         });
     }
 
+    static long callPure() { return ((LongSupplier) plugin).getAsLong(); }
+
+    static void codeDiesWithAClassThatGaveItNoConstant() throws Throwable {
+        WeakReference<Object> watched = load("Pure");
+        for (int i = 0; i < 1000; i++) callPure();
+        Collector.compile(Hazard27Frames.class, "callPure");
+        plugin = null;
+        Expect.that(Collect.dies(watched) && Collector.lookAtCode(Hazard27Frames.class, "callPure").isEmpty(), "code outlives what it inlined");
+    }
+
     static void aFrameGivesUpItsAssumption() throws Throwable {
         warmUp(Hazard27Frames::assumeOneCounter, Hazard27Frames.class, "assumeOneCounter");
         sleepThrough(Hazard27Frames::assumeOneCounter, 2, () -> counter = (Counter) Class.forName("Hazard27Frames$Doubled").getDeclaredConstructor().newInstance());
     }
 
     public static void main(String[] args) throws Throwable {
+        sleep = MethodHandles.lookup().findStatic(Hazard27Frames.class, "sleep", MethodType.methodType(void.class));
         aFrameKeepsItsClass(false);
         aFrameKeepsItsClass(true);
         aFrameKeepsItsConstantsButNotTheirClass();
         anObjectThatWasNeverMadeKeepsItsClass();
         aFrameLeavesCodeThatHasDied();
+        codeDiesWithAClassThatGaveItNoConstant();
         aFrameGivesUpItsAssumption();
         Expect.done();
     }

@@ -1,4 +1,5 @@
 import java.lang.management.ManagementFactory;
+import java.util.Arrays;
 
 /** Hazard 25: the world stops, and a stack is read, beside a loop that makes no call, and beside calls that make no loop. */
 public class Hazard25Polls {
@@ -15,24 +16,27 @@ public class Hazard25Polls {
         recurse(depth - 1);
     }
 
-    static void collectBeside(String name, Show.Action work) throws InterruptedException {
+    static void awaitBusy() throws InterruptedException {
+        for (isBusy = false; !isBusy; ) Thread.sleep(1);
+    }
+
+    static void collectBeside(Show.Action work) throws InterruptedException {
         isOver = false;
-        Thread busy = Threads.start(name, work);
-        // More than once, since the first time the thread may be waiting for the compiler.
-        for (int round = 0; round < 3; round++) {
-            for (isBusy = false; !isBusy; ) Thread.sleep(1);
-            System.gc();
-            for (isBusy = false; !isBusy; ) Thread.sleep(1);
-            StackTraceElement[] stack = ManagementFactory.getThreadMXBean().getThreadInfo(busy.getId(), 3).getStackTrace();
-            System.out.println("it is in " + stack[0].getMethodName());
-        }
-        System.out.println("collected beside " + name + ": " + busy.isAlive());
+        Thread busy = Threads.start("busy", work);
+        awaitBusy();
+        StackTraceElement[] stack = ManagementFactory.getThreadMXBean().getThreadInfo(busy.getId(), 1).getStackTrace();
+        awaitBusy();
+        System.gc();
+        System.out.println("collected beside " + Arrays.stream(stack).map(StackTraceElement::getMethodName).toList() + ": " + busy.isAlive());
         isOver = true;
         busy.join();
     }
 
     public static void main(String[] args) throws InterruptedException {
-        collectBeside("a loop", Hazard25Polls::loop);
-        collectBeside("a recursion", () -> recurse(100));
+        // More than once, since at first the thread may be waiting for the compiler.
+        for (int round = 0; round < 4; round++) {
+            collectBeside(Hazard25Polls::loop);
+            collectBeside(() -> recurse(100));
+        }
     }
 }
