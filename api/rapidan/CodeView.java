@@ -31,5 +31,9 @@ public final class CodeView {
 
     static native boolean compile(Class<?> holder, String method);
 
+    static native boolean tryHold(Class<?> holder, String method);
+
+    static native void release();
+
     static native Object[] look(Class<?> holder, String method);
 }

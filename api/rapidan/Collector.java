@@ -127,6 +127,24 @@ public final class Collector {
         return CodeView.compile(holder, method);
     }
 
+    /**
+     * Compiles the method, and runs the action between the making of its code and the installing. Nothing else is
+     * compiled meanwhile: requests are only queued, and nobody waits for them.
+     *
+     * @return false if the action was not run, as the method has code or stays interpreted, or the compiler is held
+     */
+    public static boolean whileCompiling(Class<?> holder, String method, Runnable action) {
+        requireRapidan();
+        if (!CodeView.tryHold(holder, method)) return false;
+        try {
+            action.run();
+        } finally {
+            CodeView.release();
+        }
+        CodeView.compile(holder, method);
+        return true;
+    }
+
     /** Looks at a method's nmethod. Empty if it has none that is valid. */
     public static Optional<CodeView> lookAtCode(Class<?> holder, String method) {
         requireRapidan();

@@ -34,6 +34,16 @@ static Value compile(JavaThread *thread, Value *arguments) {
     return int_value(method && initialize_class(thread, method->holder) && compiler_compile_now(thread, method));
 }
 
+static Value try_hold(JavaThread *thread, Value *arguments) {
+    Method *method = named_method(thread, arguments);
+    return int_value(method && initialize_class(thread, method->holder) && compiler_try_hold(thread, method));
+}
+
+static Value release(JavaThread *thread, Value *arguments) {
+    compiler_release();
+    return NO_VALUE;
+}
+
 static Value look(JavaThread *thread, Value *arguments) {
     const Method *method = named_method(thread, arguments);
     NMethod *nmethod = method ? pointer_load_acquire(&method->nmethod) : NULL;
@@ -47,4 +57,9 @@ static Value look(JavaThread *thread, Value *arguments) {
 }
 
 const BuiltinRow code_api_builtins[] = {
-    {"rapidan/CodeView", "compile", compile}, {"rapidan/CodeView", "look", look}, {0}};
+    {"rapidan/CodeView", "compile", compile},
+    {"rapidan/CodeView", "tryHold", try_hold},
+    {"rapidan/CodeView", "release", release},
+    {"rapidan/CodeView", "look", look},
+    {0},
+};

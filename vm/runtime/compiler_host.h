@@ -18,6 +18,9 @@ void compiler_start(void);
 void compiler_request(JavaThread *thread, Method *method, int osr_bci);
 // Waits for the code of a method whose class the caller keeps alive. False if it stays interpreted.
 bool compiler_compile_now(JavaThread *thread, Method *method);
+// The same, but the compiler stops before it installs the code, until it is released. False if it does not come there.
+bool compiler_try_hold(JavaThread *thread, Method *method);
+void compiler_release(void);
 
 // Calls method->entry. `arguments` are laid out as locals are; they are copied before any safepoint. May throw.
 Value compiled_call(JavaThread *thread, Method *method, const Value *arguments);

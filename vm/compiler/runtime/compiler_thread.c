@@ -82,6 +82,7 @@ static CompileOutcome serve(JavaThread *thread, CompileRequest request) {
     task.draft = (Draft){.method = request.method, .osr_bci = request.osr_bci, .compile_id = ++compile_count};
     report_started(&task.draft);
     const char *failure = compile(&task);
+    if (!failure) policy_pass_hold(thread, request);
     const char *obstacle = failure ? NULL : install(&task);
     if (failure || obstacle) report_skipped(&task.draft, failure ? failure : obstacle);
     return failure ? COMPILE_NEVER : obstacle ? COMPILE_TRY_LATER : COMPILE_DONE;

@@ -70,11 +70,17 @@ static bool try_enqueue(Method *method, int osr_bci) {
     return true;
 }
 
-static void await_request(JavaThread *thread, const Method *method, int osr_bci) {
+// The method at which a program wants the compiler held, and whether it is. Under the queue's lock.
+static const Method *method_to_hold;
+static bool is_held;
+
+// False if the compiler is held instead: whoever holds it may be the one that waits.
+static bool await_request(JavaThread *thread, const Method *method, int osr_bci) {
     BLOCKED_SCOPE(thread_mutator(thread));
     LOCKED_SCOPE(&queue_lock);
-    while (byte_load(&method->compile_state) & state_flag(STATE_QUEUED, osr_bci))
+    while (!is_held && byte_load(&method->compile_state) & state_flag(STATE_QUEUED, osr_bci))
         condition_wait(&request_finished, &queue_lock);
+    return !is_held;
 }
 
 void compiler_request(JavaThread *thread, Method *method, int osr_bci) {
@@ -85,8 +91,39 @@ void compiler_request(JavaThread *thread, Method *method, int osr_bci) {
 // A request may be dropped as stale, or meet an assumption that has ended.
 bool compiler_compile_now(JavaThread *thread, Method *method) {
     while (try_enqueue(method, NO_OSR_BCI) || byte_load(&method->compile_state) & STATE_QUEUED)
-        await_request(thread, method, NO_OSR_BCI);
+        if (!await_request(thread, method, NO_OSR_BCI)) break;
     return pointer_load(&method->nmethod);
+}
+
+static bool try_ask_for_hold(const Method *method) {
+    LOCKED_SCOPE(&queue_lock);
+    if (method_to_hold) return false;
+    method_to_hold = method;
+    return true;
+}
+
+bool compiler_try_hold(JavaThread *thread, Method *method) {
+    if (!try_ask_for_hold(method)) return false;
+    compiler_compile_now(thread, method);
+    LOCKED_SCOPE(&queue_lock);
+    if (!is_held) method_to_hold = NULL;
+    return is_held;
+}
+
+void compiler_release(void) {
+    LOCKED_SCOPE(&queue_lock);
+    method_to_hold = NULL;
+    is_held = false;
+    condition_broadcast(&request_finished);
+}
+
+void policy_pass_hold(JavaThread *thread, CompileRequest request) {
+    BLOCKED_SCOPE(thread_mutator(thread));
+    LOCKED_SCOPE(&queue_lock);
+    if (request.method != method_to_hold || request.osr_bci != NO_OSR_BCI) return;
+    is_held = true;
+    condition_broadcast(&request_finished);
+    while (is_held) condition_wait(&request_finished, &queue_lock);
 }
 
 static CompileRequest take_locked(size_t index) {

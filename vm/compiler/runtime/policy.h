@@ -19,6 +19,7 @@ typedef enum { COMPILE_DONE, COMPILE_TRY_LATER, COMPILE_NEVER } CompileOutcome;
 void policy_open(void); // Until then, requests are ignored.
 // Blocks until there is work. False if that is a sweep; else it gives the hottest request.
 bool policy_await_work(JavaThread *thread, CompileRequest *request);
+void policy_pass_hold(JavaThread *thread, CompileRequest request); // Before installing. A safepoint.
 void policy_finish(CompileRequest request, CompileOutcome outcome);
 void policy_want_sweep(void);
 
