@@ -184,7 +184,7 @@ Test(races, healing_publishes_the_copies_even_of_dying_code) {
 // What follows leaves the order to the system. Thread 0 compiles, loads classes and drops them; the others call.
 enum { METHOD_COUNT = 16, CLASS_COUNT = 3, ROUNDS = 60 };
 static Method *methods[METHOD_COUNT];
-static Slot *boxes;
+static Slot *boxes; // They last: a frame of this host keeps no constant, so a dead one would be dropped under it.
 static AtomicU32 class_ids[CLASS_COUNT], is_over, call_count;
 
 static void call(size_t index, const Class *receiver) {
@@ -204,8 +204,7 @@ static void call(size_t index, const Class *receiver) {
 static void compile_and_unload(size_t round) {
     for (size_t i = 0; i < METHOD_COUNT; i++) {
         if (pointer_load_acquire(&methods[i]->nmethod)) continue;
-        set_root(0, new_box(i));
-        gc_store(array_slot(gc_load(boxes), i), root(0));
+        set_root(0, gc_load(array_slot(gc_load(boxes), i)));
         set_root(1, i % 2 ? new_box(0) : root(0)); // So every second nmethod dies in the next cycle.
         install_caller(methods[i]);
     }
@@ -241,6 +240,10 @@ static void compile_or_call(unsigned thread) {
 Test(races, threads_enter_bind_and_throw_while_code_and_classes_come_and_go) {
     for (size_t i = 0; i < METHOD_COUNT; i++) methods[i] = new_method(base);
     boxes = strong_handle_new(new_list(METHOD_COUNT));
+    for (size_t i = 0; i < METHOD_COUNT; i++) {
+        Ref box = new_box(i);
+        gc_store(array_slot(gc_load(boxes), i), box);
+    }
     host_run_threads(3, compile_or_call);
     cr_assert_gt(u32_load(&counts.freed), ROUNDS);
 }
