@@ -6,7 +6,7 @@ import java.util.concurrent.*;
 
 /** Clojure loads two thousand classes, then makes more for every form that it evaluates. */
 public class Clojure {
-    /** Between defining a type and importing it, Clojure holds it only softly, and a stressed collector may take it. */
+    /** Between defining a type and its first use, Clojure holds it only softly, and a stressed collector may take it. */
     static void holdNamedTypes() throws ReflectiveOperationException {
         Field cache = clojure.lang.DynamicClassLoader.class.getDeclaredField("classCache");
         cache.setAccessible(true);
