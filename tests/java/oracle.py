@@ -66,7 +66,7 @@ class Outcome:
 def execute(command: list[str], timeout: float) -> Outcome:
     """Runs a command in an empty folder, and leaves none of its processes behind."""
     with tempfile.TemporaryDirectory(prefix="rapidan-test-") as folder, subprocess.Popen(
-        command,
+        ["setpriv", "--pdeathsig", "KILL", *command],  # In a session of its own, it would not hear an interrupt.
         cwd=folder,
         env=ENVIRONMENT,
         stdin=subprocess.DEVNULL,
