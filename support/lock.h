@@ -17,7 +17,6 @@ typedef enum {
     RANK_NAMING,      // Giving a name its class, from the check to the dictionary entry.
     RANK_HIERARCHY,   // The class hierarchy, and the assumptions that compiled code makes of it.
     RANK_CODE_CACHE,
-    RANK_NMETHOD,
     RANK_CLD_GRAPH,
     RANK_DICTIONARY,
     RANK_CLD,
