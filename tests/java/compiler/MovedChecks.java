@@ -1,7 +1,9 @@
+// flags: -Xmx32m
 /** A check that is moved ahead of its loop, or dropped, must still fail in the right iteration, and only there. */
 public class MovedChecks {
     static final class Box { int value = 3; }
 
+    static final long[] LONGS = {1};
     static int written;
 
     static int window(int[] array, int from, int to) {
@@ -53,6 +55,28 @@ public class MovedChecks {
         return sum;
     }
 
+    // The check of such a constant stays in its loop once it has failed ahead of it. Then so must the load.
+    static long lateIndex(int turns, boolean never) {
+        long sum = 0;
+        int index = Integer.MAX_VALUE - 2;
+        for (int round = 0; round < 2; round++) {
+            for (int i = 0; i < turns; i++) sum += LONGS[index];
+            if (never) index++;
+        }
+        return sum;
+    }
+
+    static long lateLength(int turns, boolean never) {
+        long sum = 0;
+        int length = 20;
+        for (int round = 0; round < 2; round++) {
+            long[] array = new long[length];
+            for (int i = 0; i < turns; i++) sum += array[Integer.MAX_VALUE >> 4];
+            if (never) length++;
+        }
+        return sum;
+    }
+
     public static void main(String[] args) {
         int[] small = {1, 2, 3}, large = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10}, stopping = {1, 2000, 3, 4};
         Object[] objects = {new Box(), new Box(), "text", null};
@@ -70,6 +94,11 @@ public class MovedChecks {
                 tests.add(lateConstants(large, isWarm && i % 100 == 0 ? -2 : 1, false));
             } catch (ArrayIndexOutOfBoundsException e) {
                 tests.add(-1);
+            }
+            try {
+                tests.add(i % 2 == 0 ? lateIndex(i % 100 == 0 ? 1 : 0, false) : lateLength(i % 100 == 1 ? 1 : 0, false));
+            } catch (ArrayIndexOutOfBoundsException e) {
+                tests.add(e.getMessage().hashCode());
             }
             try {
                 int from = -Integer.MAX_VALUE;

@@ -156,7 +156,7 @@ void build_array_load(Builder *builder, BasicType type) {
     if (!value) value = load(builder, place);
     if (value->operation == IR_LOAD && value->id >= first_new_id) {
         Class *array_class = type_of(builder, array).class;
-        if (is_constant(index)) value->length = length;
+        if (is_constant(index) && !is_constant(length)) value->length = length;
         if (type == TYPE_REFERENCE && array_class) value->reference.class = array_class->component;
     }
     push(builder, value);

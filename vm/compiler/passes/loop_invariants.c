@@ -2,7 +2,8 @@
 // guards. Inner loops come first, so a node may rise through several.
 //
 // A load is safe only behind the tests of its inputs. Those that stay in the loop pin their inputs, and nothing that
-// reads memory through a pinned value moves.
+// reads memory through a pinned value moves. Constants are pinned too: an index or a length may have become one only
+// after its test was built.
 #include "vm/compiler/passes/passes.h"
 
 static Node *poll_of(const Block *header) {
@@ -73,7 +74,7 @@ static void pin_inputs(Loop *loop, const Node *test) {
         test->predicate.relation <= IS_NOT_EQUAL && right->kind == KIND_REFERENCE && !is_number(right, 0);
     for (unsigned i = 0; i < 2 && !compares_objects; i++) {
         Node *input = test->inputs[i];
-        if (!input || input->is_marked || (is_constant(input) && input->kind != KIND_REFERENCE)) continue;
+        if (!input || input->is_marked) continue;
         input->is_marked = true;
         VECTOR_PUSH(&loop->pinned, input);
     }
