@@ -33,6 +33,7 @@ static_library(
     'commands/jni/counting.c',
     'commands/jni/crashing.c',
     'commands/jni/embedder.c',
+    'commands/jni/exiting.c',
     'commands/jni/faulting_embedder.c',
     'commands/jni/greedy.c',
     'commands/jni/natives.c',

@@ -1,5 +1,6 @@
 """What the system refuses is a Java error that the program survives, or else a plain refusal to start."""
 
+import json
 import re
 
 import pytest
@@ -30,6 +31,17 @@ def test_too_little_address_space_is_never_a_crash(limited, without_sanitizer, k
     is_refused = done.stdout.startswith("Error occurred during initialization of VM\n")
     has_run_out = "java.lang.OutOfMemoryError" in done.stderr
     assert (done.returncode, is_refused or has_run_out) in [(0, False), (1, True)], done.stdout + done.stderr
+
+
+def test_user_threads_and_hooks_run_though_the_launcher_at_first_cannot_attach(rapidan):
+    assert rapidan("-cp", "classes", "Barren", "outlived").stdout == "goes on\nhook\n"
+
+
+def test_reports_are_saved_though_the_launcher_can_never_attach(rapidan, here):
+    done = rapidan("-XX:Record=run.json", "-XX:LeakReport=leaks.json", "-cp", "classes", "Barren")
+    assert not done.stdout and "the shutdown hooks cannot run" in done.stderr
+    assert json.loads((here / "run.json").read_text())["otherData"]["ending"] == "exit"
+    assert json.loads((here / "leaks.json").read_text())["reports"][0]["occasion"] == "exit"
 
 
 def class_counts(printed):

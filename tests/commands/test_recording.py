@@ -112,6 +112,12 @@ def test_it_survives_system_exit(record):
     assert record("Recorded", "exit", code=7).about["totals"]["cycles"] == 1
 
 
+def test_it_survives_an_exit_in_native_code_and_one_in_a_child(record, made):
+    trace = record("-Xlog:async", "-Xlog:gc", "Recorded", "native", made("exiting.c"), code=5)
+    assert (trace.about["ending"], trace.about["totals"]["cycles"]) == ("exit", 2)
+    assert trace.done.stdout.count("Concurrent reset") == 2
+
+
 @pytest.mark.parametrize("flags, code", [([], 1), (["-XX:+ExitOnOutOfMemoryError"], 3)])
 def test_it_survives_running_out_of_memory(record, flags, code):
     trace = record("-Xmx12m", *flags, "Recorded", "memory", code=code)

@@ -87,14 +87,27 @@ static jint detach(JavaVM *vm) {
     return JNI_OK;
 }
 
-static jint destroy(JavaVM *vm) {
+static JavaThread *attach_to_destroy(void) {
     void *env = NULL;
     jint status = attach(&env, &(JavaVMAttachArgs){.version = JNI_VERSION_1_2, .name = "DestroyJavaVM"}, false);
-    if (status != JNI_OK) return status;
-    JavaThread *thread = env_thread(env);
-    if (thread->top_frame) return JNI_ERR;
-    mutator_unblock(thread_mutator(thread));
-    vm_destroy(thread);
+    return status == JNI_OK ? env_thread(env) : NULL;
+}
+
+// Attaching takes memory. Without it the user threads must still run to their end (JLS 12.8), and may leave some.
+static jint destroy(JavaVM *vm) {
+    if (u32_load_acquire(&vm_state) == VM_GONE) return JNI_ERR;
+    JavaThread *thread = attach_to_destroy();
+    if (!thread) {
+        threads_wait_until_last(NULL);
+        thread = attach_to_destroy();
+    }
+    if (!thread) {
+        vm_destroy_without_hooks();
+    } else {
+        if (thread->top_frame) return JNI_ERR;
+        mutator_unblock(thread_mutator(thread));
+        vm_destroy(thread);
+    }
     u32_store_release(&vm_state, VM_GONE);
     return JNI_OK;
 }

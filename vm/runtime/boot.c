@@ -24,9 +24,11 @@
 #include "vm/runtime/unloading_stress.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static AtomicByte is_booted, is_finishing;
+static pid_t process_id;
 
 bool vm_is_booted(void) { return byte_load_acquire(&is_booted); }
 
@@ -56,7 +58,16 @@ static bool start_recorder(Text *why_not) {
     return true;
 }
 
+// Also runs if native code calls exit(), unless that is in a child, which has only copies of the buffers and locks.
+static void save_output(void) {
+    if (getpid() != process_id) return;
+    recorder_finish("exit");
+    log_flush();
+}
+
 static JavaThread *start_machine(void) {
+    process_id = getpid();
+    atexit(save_output);
     SCOPED_TEXT(why_not);
     GcConfig config = {.max_bytes = options.max_heap_bytes,
                        .initial_bytes = options.initial_heap_bytes,
@@ -171,8 +182,7 @@ static void finish(void) {
     class_statistics_log_totals();
     if (options.stress_class_unloading) unloading_stress_print_totals();
     if (options.print_code_cache) code_cache_print_usage();
-    recorder_finish("exit");
-    log_flush();
+    save_output();
 }
 
 void vm_destroy(JavaThread *thread) {
@@ -182,6 +192,16 @@ void vm_destroy(JavaThread *thread) {
     if (KNOWN(thread, Shutdown)) call_method(thread, known.Shutdown_shutdown, &NO_VALUE);
     take_exception(thread);
     thread_end(thread);
+    finish();
+}
+
+void vm_destroy_without_hooks(void) {
+    fputs("Warning: the shutdown hooks cannot run, as no thread could be made for them.\n", stderr);
+    JavaThread *thread = thread_attach_bare();
+    if (thread) {
+        leaks_note_exit();
+        thread_detach_bare(thread);
+    }
     finish();
 }
 

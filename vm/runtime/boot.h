@@ -12,5 +12,7 @@ _Noreturn void vm_abandon_boot(const char *why, const char *detail);
 
 // DestroyJavaVM: waits for the user threads, runs the shutdown hooks, ends the calling thread and finishes.
 void vm_destroy(JavaThread *thread);
+// The end of that, for a thread that cannot attach.
+void vm_destroy_without_hooks(void);
 // Runtime.halt(): the last safepoint and the closing logs, then exit. The calling thread may be running or blocked.
 _Noreturn void vm_exit(int status);

@@ -217,7 +217,7 @@ static void report_uncaught(JavaThread *thread) {
 }
 
 static bool is_last_user_thread_locked(const JavaThread *thread) {
-    return counts.live - counts.daemons == (thread->shared_object && !thread->is_daemon);
+    return counts.live - counts.daemons == (thread && thread->shared_object && !thread->is_daemon);
 }
 
 static bool ends_the_program(const JavaThread *thread) {
@@ -241,8 +241,8 @@ void thread_end(JavaThread *thread) {
     thread_detach_bare(thread);
 }
 
-void threads_wait_until_last(JavaThread *thread) {
-    BLOCKED_SCOPE(thread_mutator(thread));
+void threads_wait_until_last(const JavaThread *thread) {
+    BLOCKED_SCOPE_IF_RUNNING();
     LOCKED_SCOPE(&threads_lock);
     while (!is_last_user_thread_locked(thread)) condition_wait(&thread_ended, &threads_lock);
 }

@@ -18,7 +18,8 @@ void threads_create_main(JavaThread *thread);
 void thread_adopt(JavaThread *thread, const char *name, Handle group, bool is_daemon);
 // Reports a pending exception, runs Thread.exit(), wakes those who join it, and frees the calling thread.
 void thread_end(JavaThread *thread);
-void threads_wait_until_last(JavaThread *thread); // Blocks until no other thread is a user thread.
+// Blocks until no other thread is a user thread. A caller that is not attached gives NULL.
+void threads_wait_until_last(const JavaThread *thread);
 
 // Runs `action` while the thread of that Thread object is stopped and its roots are current. False if it is not alive.
 // The action may run on either thread, and must not reach a safepoint.
