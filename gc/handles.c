@@ -14,6 +14,7 @@ typedef struct {
 
 static HandleStore strong = {.lock = LOCK_INITIALIZER(RANK_HANDLES)};
 static HandleStore weak = {.lock = LOCK_INITIALIZER(RANK_HANDLES)};
+static uint64_t cleared_count;
 
 void handles_initialize(void) { handle_area_open(&strong.area); }
 
@@ -40,6 +41,7 @@ static size_t store_count(HandleStore *store) {
 
 size_t strong_handle_count(void) { return store_count(&strong); }
 size_t weak_handle_count(void) { return store_count(&weak); }
+uint64_t weak_handles_ever_cleared(void) { return cleared_count; }
 
 Slot *strong_handle_new(Ref object) { return store_take(&strong, object); }
 
@@ -59,10 +61,12 @@ void weak_handles_each(SlotVisitor *visit, void *context) { handle_area_each(&we
 // By CAS, since the handle may be released and taken again meanwhile.
 static void clear_or_heal(Slot *handle, void *context) {
     uintptr_t object = slot_read(handle);
-    if (object && !is_live(object, STRENGTH_FINAL))
+    if (object && !is_live(object, STRENGTH_FINAL)) {
         slot_cas(handle, object, 0);
-    else
+        cleared_count++;
+    } else {
         evacuate_and_heal(handle, object);
+    }
 }
 
 void weak_handles_clear_and_heal(void) { weak_handles_each(clear_or_heal, NULL); }

@@ -16,3 +16,4 @@ bool weak_handle_is_cleared(Slot *handle); // Reads no object, so any thread may
 
 size_t strong_handle_count(void);
 size_t weak_handle_count(void);
+uint64_t weak_handles_ever_cleared(void); // For the thread that drives the cycle.

@@ -1,4 +1,4 @@
-"""Loaders that have been unloaded leave nothing native behind. With --full, a million of them."""
+"""Unloaded loaders and dead strings leave nothing native behind. With --full, a million loaders."""
 
 import re
 import subprocess
@@ -78,3 +78,9 @@ def test_every_block_is_still_reachable_at_the_exit(tenants, leak_sanitizer, cou
 def test_the_sanitizer_sees_a_leak_on_the_main_thread(tenants, leak_sanitizer):
     done = tenants(0, env=leak_sanitizer, code=None)
     assert done.returncode != 0 and "Java_Tenants_leak" in done.stderr
+
+
+def test_a_large_table_of_interned_strings_keeps_few_dead_ones(rapidan):
+    printed = rapidan("-Xlog:gc+metaspace=debug", "-cp", "classes", "Interning").stdout
+    counts = [int(count) for count in re.findall(r"(\d+) weak handles", printed)][-10:]
+    assert len(counts) == 10 and min(counts) > 100_000 and max(counts) < 115_000

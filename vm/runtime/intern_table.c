@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { STRIPE_BITS = 5 };
+enum { STRIPE_BITS = 5, SMALL_TABLE_COUNT = 1 << 15, ENTRIES_PER_DEAD_ONE = 16 };
 
 // Stripes keep short the time for which cleaning can hold up a thread.
 static struct {
@@ -45,7 +45,19 @@ static bool release_if_cleared(void *handle, void *context) {
     return true;
 }
 
+// The pass reads the handles in the order of their hashes, at a cache miss each. So a large table waits until enough
+// may have died to pay for that.
+static bool is_worth_a_pass(void) {
+    static uint64_t cleared_before;
+    size_t count = weak_handle_count();
+    uint64_t cleared = weak_handles_ever_cleared();
+    if (count > SMALL_TABLE_COUNT && cleared - cleared_before < count / ENTRIES_PER_DEAD_ONE) return false;
+    cleared_before = cleared;
+    return true;
+}
+
 void strings_drop_dead(void) {
+    if (!is_worth_a_pass()) return;
     for (size_t i = 0; i < COUNT_OF(stripes); i++) {
         LOCKED_SCOPE(&stripes[i].lock);
         table_remove_if(&stripes[i].handles, release_if_cleared, NULL);
