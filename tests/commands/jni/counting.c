@@ -1,4 +1,5 @@
 // Preloaded, this counts the blocks and bytes that malloc() has given out and not got back.
+#include <atomic_ops.h>
 #include <malloc.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
@@ -7,11 +8,11 @@ void *__libc_realloc(void *block, size_t size);
 void __libc_free(void *block);
 // NOLINTEND(bugprone-reserved-identifier)
 
-long live_counts[2]; // Blocks, then bytes.
+AO_t live_counts[2]; // Blocks, then bytes.
 
 static void *count(void *block, long sign) {
-    __atomic_add_fetch(&live_counts[0], block ? sign : 0, __ATOMIC_RELAXED);
-    __atomic_add_fetch(&live_counts[1], sign * (long)malloc_usable_size(block), __ATOMIC_RELAXED);
+    AO_fetch_and_add(&live_counts[0], block ? sign : 0);
+    AO_fetch_and_add(&live_counts[1], sign * malloc_usable_size(block));
     return block;
 }
 

@@ -1,4 +1,5 @@
 // The native half of Tenants.java.
+#include <atomic_ops.h>
 #include <dlfcn.h>
 #include <jni.h>
 #include <stdlib.h>
@@ -21,9 +22,9 @@ JNIEXPORT jint Java_Tenants_useThroughJni(JNIEnv *env, jclass self, jobject tena
 
 // Zero unless counting.c is preloaded.
 JNIEXPORT jlong Java_Tenants_mallocCount(JNIEnv *env, jclass self, jint which) {
-    static const long *counts;
+    static const AO_t *counts;
     if (!counts) counts = dlsym(RTLD_DEFAULT, "live_counts");
-    return counts ? __atomic_load_n(&counts[which], __ATOMIC_RELAXED) : 0;
+    return counts ? (jlong)AO_load(&counts[which]) : 0;
 }
 
 JNIEXPORT void Java_Tenants_leak(JNIEnv *env, jclass self) {

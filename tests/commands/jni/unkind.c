@@ -2,6 +2,7 @@
 //
 // UNKIND names the calls, with spaces between. "mmap:7" is the seventh and all later ones. Each call that has been
 // answered so leaves a file of its name, with ".unkind", in the current folder.
+#include <atomic_ops.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -31,7 +32,7 @@ static unsigned choose(const char *name, unsigned *count, void *caller) {
     Dl_info library;
     if (!setting || !dladdr(caller, &library) || !strstr(library.dli_fname, "libjvm.so")) return 0;
     unsigned first = setting[strlen(name)] == ':' ? strtoul(setting + strlen(name) + 1, NULL, 10) : 1;
-    unsigned number = __atomic_add_fetch(count, 1, __ATOMIC_RELAXED);
+    unsigned number = AO_int_fetch_and_add1(count) + 1;
     if (number == first) {
         char path[64];
         (void)snprintf(path, sizeof path, "%s.unkind", name);
