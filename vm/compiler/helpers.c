@@ -1,5 +1,6 @@
 #include "vm/compiler/helpers.h"
 
+#include "vm/compiler/runtime/calls.h"
 #include "vm/runtime/mirror.h"
 #include "vm/runtime/object.h"
 
@@ -15,7 +16,7 @@ Value runtime_new_instance(JavaThread *thread, const Value *arguments) {
 
 Value runtime_new_multi_array(JavaThread *thread, const Value *arguments) {
     int32_t lengths[MAX_DIMENSIONS];
-    for (int32_t i = 0; i < arguments[1].as_int; i++) lengths[i] = arguments[2 + i].as_int;
+    for (int32_t i = 0; i < arguments[1].as_int; i++) lengths[i] = call_argument(thread, arguments, 2 + i).as_int;
     return ref_value(array_new_multi(thread, class_argument(arguments[0]), lengths, arguments[1].as_int));
 }
 

@@ -62,9 +62,19 @@ public class Intrinsics {
         }
     }
 
+    // The last lengths are more arguments than there are registers.
+    static void dimensions(Digest digest, int seventh, int eighth, int ninth) {
+        Object array = new int[1][1][1][1][1][2][seventh][eighth][ninth];
+        while (array instanceof Object[] rows) {
+            digest.add(rows.length);
+            array = rows[0];
+        }
+        digest.add(((int[]) array).length);
+    }
+
     public static void main(String[] args) {
         Digest quotients = new Digest(), integers = new Digest(), reals = new Digest();
-        Digest classes = new Digest(), copies = new Digest();
+        Digest classes = new Digest(), copies = new Digest(), shapes = new Digest();
         for (int i = 0; i < 20_000; i++) {
             long number = NUMBERS[i % NUMBERS.length];
             divide(quotients, i % 5 == 0 ? number * i : number);
@@ -72,11 +82,13 @@ public class Intrinsics {
             reals(reals, REALS[i % REALS.length], REALS[i / REALS.length % REALS.length]);
             classes(classes, CLASSES[i / OBJECTS.length % CLASSES.length], OBJECTS[i % OBJECTS.length]);
             if (i < 3_000) copy(copies, OBJECTS[i % OBJECTS.length], i % 7 - 2, i % 11 - 3);
+            dimensions(shapes, 1 + i % 2, 1 + i % 3, i % 5);
         }
         quotients.print("quotients");
         integers.print("integers");
         reals.print("reals");
         classes.print("classes");
         copies.print("copies");
+        shapes.print("shapes");
     }
 }

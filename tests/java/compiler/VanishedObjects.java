@@ -51,18 +51,36 @@ public class VanishedObjects {
         return holder.tag.hashCode();
     }
 
+    // Only the later passes find that the length is a constant. A store past the end must not become a field that
+    // deoptimization writes: here that is where the other array has its length.
+    static int lateLength(boolean overruns, boolean never) {
+        int length = 1, sum = 0;
+        for (int round = 0; round < 2; round++) {
+            int[] one = new int[length], other = new int[length];
+            try {
+                if (overruns) one[4] = other[4] = 1;
+            } catch (ArrayIndexOutOfBoundsException e) {
+                sum += one.length + other.length;
+            }
+            if (never) length++;
+        }
+        return sum;
+    }
+
     public static void main(String[] args) {
-        Digest loops = new Digest(), nests = new Digest(), calls = new Digest();
+        Digest loops = new Digest(), nests = new Digest(), calls = new Digest(), overruns = new Digest();
         int[] values = {5, 4, 3, 2, 1, 9, 8};
         for (int i = 0; i < 30_000; i++) {
             loops.add(inALoop(i % 8, -1, values));
             nests.add(nested(i, i > 20_000 ? i % 3 : 7));
             calls.add(acrossACall(i));
+            overruns.add(lateLength(i % 100 == 0, false));
         }
         calls.add(((Counter) escaped).tag.hashCode());
         loops.add(inALoop(7, 4, values)).add(((Counter) escaped).count).add(((Counter) escaped).letter);
         loops.print("loops");
         nests.print("nests");
         calls.print("calls");
+        overruns.print("overruns");
     }
 }

@@ -24,6 +24,14 @@ static bool is_plain_access(const Node *node) {
     return (node->operation == IR_LOAD || node->operation == IR_STORE) && !node->inputs[1] && node->alias < ALIAS_COUNT;
 }
 
+// A length may have become a constant only after the access was built. Its check will fail, but deoptimization would
+// then store the element, as it does every field.
+static bool is_past_the_end(const Node *access) {
+    const Node *array = access->inputs[0];
+    return array->operation == IR_NEW_ARRAY && is_constant(array->inputs[0]) &&
+           (access->number - ARRAY_DATA_OFFSET) >> type_size_shift(access->type) >= array->inputs[0]->number;
+}
+
 static void reject(Replacer *replacer, Node *node) {
     replacer->candidate_count -= node->is_marked;
     node->is_marked = false;
@@ -43,7 +51,8 @@ static void find_candidates(Replacer *replacer) {
     }
     EACH_BLOCK(block, replacer->graph) {
         EACH_NODE(node, block) {
-            for (uint32_t i = is_plain_access(node); i < node->input_count; i++)
+            bool spares_base = is_plain_access(node) && !is_past_the_end(node);
+            for (uint32_t i = spares_base; i < node->input_count; i++)
                 if (node->inputs[i]) reject(replacer, node->inputs[i]);
         }
     }

@@ -60,6 +60,10 @@ static Value *argument_at(JavaThread *thread, Value *registers, unsigned slot) {
     return (Value *)&calling_frame(thread)[outgoing_argument_word(slot)];
 }
 
+Value call_argument(JavaThread *thread, const Value *registers, unsigned slot) {
+    return *argument_at(thread, (Value *)registers, slot);
+}
+
 static size_t gathered_count(const Method *method) {
     return method->argument_slots > REGISTER_ARGUMENT_COUNT ? method->argument_slots : 1;
 }
@@ -68,7 +72,7 @@ static size_t gathered_count(const Method *method) {
 static const Value *gather(JavaThread *thread, Value *registers, const Method *method, Value *gathered) {
     if (LIKELY(method->argument_slots <= REGISTER_ARGUMENT_COUNT)) return registers;
     for (unsigned slot = 0; slot < method->argument_slots; slot++)
-        gathered[slot] = *argument_at(thread, registers, slot);
+        gathered[slot] = call_argument(thread, registers, slot);
     return gathered;
 }
 

@@ -6,6 +6,7 @@
 #include "codecache/inline_cache.h"
 #include "vm/runtime/thread.h"
 
+Value call_argument(JavaThread *thread, const Value *registers, unsigned slot);
 Value call_interpreted(JavaThread *thread, Value *registers, Method *method);
 
 // Each returns the method whose entry the call goes on to, or NULL with an exception pending.

@@ -61,7 +61,8 @@ void emit_direct_call(Assembler *code, const Method *method); // Native and inte
 void emit_method_call(Assembler *code);                       // Of the Method in RAX.
 void emit_cached_call(Assembler *code, uint32_t inline_cache);
 void emit_vtable_call(Assembler *code, const Method *resolved); // For invokevirtual where the profile is megamorphic.
-// Calls C as if it were a Java method. It may reach a safepoint and throw; `arguments` are no roots.
+// Calls C as if it were a Java method. It may reach a safepoint and throw; `arguments` are no roots, and are only those
+// that came in registers: call_argument() finds any.
 typedef Value RuntimeFunction(JavaThread *thread, const Value *arguments);
 void emit_runtime_call(Assembler *code, RuntimeFunction *function);
 
