@@ -66,6 +66,10 @@ typedef struct {
     uint16_t start_bci, end_bci, handler_bci, catch_index;
 } ExceptionHandler;
 
+static inline bool handler_covers(const ExceptionHandler *handler, unsigned bci) {
+    return bci >= handler->start_bci && bci < handler->end_bci;
+}
+
 enum { NO_TABLE_INDEX = -1 };
 
 typedef struct Method {

@@ -67,7 +67,7 @@ ALWAYS_INLINE void each_target(Analysis *analysis, Instruction instruction, Targ
 ALWAYS_INLINE void each_handler(Analysis *analysis, unsigned bci, TargetVisitor *visit, void *context) {
     for (unsigned i = 0; i < analysis->method->handler_count; i++) {
         const ExceptionHandler *handler = &analysis->method->handlers[i];
-        if (handler->start_bci <= bci && bci < handler->end_bci) visit(analysis, handler->handler_bci, context);
+        if (handler_covers(handler, bci)) visit(analysis, handler->handler_bci, context);
     }
 }
 

@@ -97,7 +97,7 @@ bool verify_handlers(Verifier *verifier) {
     unsigned bci = verifier->bci;
     for (unsigned i = 0; i < verifier->method->handler_count; i++) {
         const ExceptionHandler *handler = &verifier->method->handlers[i];
-        if (bci < handler->start_bci || bci >= handler->end_bci) continue;
+        if (!handler_covers(handler, bci)) continue;
         if (bci != handler->start_bci && !verifier->has_new_locals) continue;
         VerifyType caught = caught_type(verifier, handler);
         TypeFrame thrown = verifier->frame;

@@ -12,6 +12,6 @@ static bool handler_unlocks(const Method *method, unsigned bci) {
 size_t locks_taken_at(const Method *method, int bci) {
     size_t count = method->access & ACC_SYNCHRONIZED ? 1 : 0;
     for (const ExceptionHandler *row = method->handlers; row < method->handlers + method->handler_count; row++)
-        count += row->start_bci <= bci && bci < row->end_bci && handler_unlocks(method, row->handler_bci);
+        count += handler_covers(row, bci) && handler_unlocks(method, row->handler_bci);
     return count;
 }

@@ -1,4 +1,3 @@
-import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -15,18 +14,8 @@ public class Crashing {
     static native void spoilMalloc();
     static native void protect(long address);
 
-    static final Unsafe UNSAFE = findUnsafe();
+    static final Unsafe UNSAFE = Raw.UNSAFE;
     static long[] victim;
-
-    static Unsafe findUnsafe() {
-        try {
-            Field field = Unsafe.class.getDeclaredField("theUnsafe");
-            field.setAccessible(true);
-            return (Unsafe) field.get(null);
-        } catch (ReflectiveOperationException e) {
-            throw new AssertionError(e);
-        }
-    }
 
     static long addressOf(Object object) {
         return Integer.toUnsignedLong(UNSAFE.getInt(new Object[] {object}, (long) Unsafe.ARRAY_OBJECT_BASE_OFFSET)) * 8;

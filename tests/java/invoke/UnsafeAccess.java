@@ -3,20 +3,10 @@ import sun.misc.Unsafe;
 
 /** sun.misc.Unsafe on objects, statics, arrays and native memory (hazard 47). */
 public class UnsafeAccess {
-    static final Unsafe UNSAFE = theUnsafe();
+    static final Unsafe UNSAFE = Raw.UNSAFE;
     static Object shared = "static";
 
     static class Holder { byte b = 1; char c = 'c'; long j = 3; float f = 4; Object l = "field"; }
-
-    static Unsafe theUnsafe() {
-        try {
-            Field field = Unsafe.class.getDeclaredField("theUnsafe");
-            field.setAccessible(true);
-            return (Unsafe) field.get(null);
-        } catch (ReflectiveOperationException e) {
-            throw new AssertionError(e);
-        }
-    }
 
     static long offset(String name) throws Exception { return UNSAFE.objectFieldOffset(Holder.class.getDeclaredField(name)); }
 

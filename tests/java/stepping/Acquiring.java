@@ -5,7 +5,7 @@ import rapidan.Collector;
 
 /** Compiled code reads a plain field again after each way of acquiring, though it has read it before the store. */
 public class Acquiring {
-    static final long FLAG = Routes.UNSAFE.objectFieldOffset(Routes.field(Acquiring.class, "flag"));
+    static final long FLAG = Raw.UNSAFE.objectFieldOffset(Raw.field(Acquiring.class, "flag"));
 
     volatile int flag;
     int data;
@@ -19,14 +19,14 @@ public class Acquiring {
 
     static int awaitUnsafe(Acquiring box) {
         for (;;) {
-            int flag = Routes.UNSAFE.getIntVolatile(box, FLAG), data = box.data;
+            int flag = Raw.UNSAFE.getIntVolatile(box, FLAG), data = box.data;
             if (flag != 0) return data;
         }
     }
 
     static int awaitFence(Acquiring box) {
         for (;;) {
-            int flag = Routes.UNSAFE.getInt(box, FLAG);
+            int flag = Raw.UNSAFE.getInt(box, FLAG);
             VarHandle.acquireFence();
             int data = box.data;
             if (flag != 0) return data;

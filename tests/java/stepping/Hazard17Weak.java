@@ -15,8 +15,8 @@ import rapidan.ObjectView.Mark;
 public class Hazard17Weak {
     interface Load { Object from(Reference<?> reference) throws Throwable; }
 
-    static final Field REFERENT = Routes.field(Reference.class, "referent");
-    static final long OFFSET = Routes.UNSAFE.objectFieldOffset(REFERENT);
+    static final Field REFERENT = Raw.field(Reference.class, "referent");
+    static final long OFFSET = Raw.UNSAFE.objectFieldOffset(REFERENT);
     static final MethodHandle GETTER;
     static final VarHandle HANDLE;
 
@@ -32,8 +32,8 @@ public class Hazard17Weak {
     static final Load[] LOADS = {
         reference -> reference.get(),
         reference -> REFERENT.get(reference),
-        reference -> Routes.UNSAFE.getObject(reference, OFFSET),
-        reference -> Routes.UNSAFE.getObjectVolatile(reference, OFFSET),
+        reference -> Raw.UNSAFE.getObject(reference, OFFSET),
+        reference -> Raw.UNSAFE.getObjectVolatile(reference, OFFSET),
         reference -> (Object) GETTER.invokeExact(reference),
         reference -> (Object) HANDLE.getAcquire(reference),
     };

@@ -48,7 +48,7 @@ public class Hazard27Keepers {
     static final Keeper[] KEEPERS = {
         plugin -> plugin,
         Class::getClassLoader,
-        Routes.UNSAFE::allocateInstance,
+        Raw.UNSAFE::allocateInstance,
         plugin -> Array.newInstance(plugin, 0, 0),
         plugin -> plugin.getMethod("trace").invoke(null),
         plugin -> MethodHandles.publicLookup().findStatic(plugin, "trace", MethodType.methodType(Object.class)),

@@ -63,7 +63,7 @@ public class Hazard29Handles {
         }
         Expect.that(Unloading.counters().cldsCreated - before.cldsCreated >= 2 * HIDDEN_COUNT, "each try has a CLD");
         Collector.finishCycle();
-        for (int i = 0; i < HIDDEN_COUNT; i++) Expect.that(Routes.UNSAFE.allocateInstance(classes[i]).getClass() == classes[i], i);
+        for (int i = 0; i < HIDDEN_COUNT; i++) Expect.that(Raw.UNSAFE.allocateInstance(classes[i]).getClass() == classes[i], i);
         classes = null;
         System.gc();
         Expect.that(Unloading.counters().cldsUnloaded - before.cldsUnloaded >= 2 * HIDDEN_COUNT, "unloaded", point);

@@ -30,8 +30,8 @@ public class Hazard47Slots {
         rapidan.ObjectView look(Box box) { return inArray ? Collector.look(box, "array", 0) : Collector.look(box, "field"); }
     }
 
-    static final Field FIELD = Routes.field(Box.class, "field");
-    static final long OFFSET = Routes.UNSAFE.objectFieldOffset(FIELD);
+    static final Field FIELD = Raw.field(Box.class, "field");
+    static final long OFFSET = Raw.UNSAFE.objectFieldOffset(FIELD);
     static final AtomicReferenceFieldUpdater<Box, Object> UPDATER = AtomicReferenceFieldUpdater.newUpdater(Box.class, Object.class, "field");
     static final VarHandle ELEMENT = MethodHandles.arrayElementVarHandle(Object[].class), HANDLE;
     static final MethodHandle GETTER, SETTER;
@@ -53,11 +53,11 @@ public class Hazard47Slots {
         new Route("Field", false, true, (box, old) -> { Object found = FIELD.get(box); FIELD.set(box, null); return found; }),
         new Route("Array", true, true, (box, old) -> { Object found = Array.get(box.array, 0); Array.set(box.array, 0, null); return found; }),
         new Route("MethodHandle", false, true, (box, old) -> { Object found = GETTER.invokeExact(box); SETTER.invokeExact(box, (Object) null); return found; }),
-        new Route("Unsafe", false, true, (box, old) -> { Object found = Routes.UNSAFE.getObject(box, OFFSET); Routes.UNSAFE.putObject(box, OFFSET, null); return found; }),
+        new Route("Unsafe", false, true, (box, old) -> { Object found = Raw.UNSAFE.getObject(box, OFFSET); Raw.UNSAFE.putObject(box, OFFSET, null); return found; }),
         new Route("arraycopy", true, true, (box, old) -> { Object[] found = new Object[1]; System.arraycopy(box.array, 0, found, 0, 1); System.arraycopy(NOTHING, 0, box.array, 0, 1); return found[0]; }),
-        new Route("Unsafe swap", false, true, (box, old) -> Routes.UNSAFE.getAndSetObject(box, OFFSET, null)),
+        new Route("Unsafe swap", false, true, (box, old) -> Raw.UNSAFE.getAndSetObject(box, OFFSET, null)),
         new Route("VarHandle swap", true, true, (box, old) -> ELEMENT.getAndSet(box.array, 0, (Object) null)),
-        new Route("Unsafe CAS", false, true, (box, old) -> Routes.UNSAFE.compareAndSwapObject(box, OFFSET, old, null) ? old : null),
+        new Route("Unsafe CAS", false, true, (box, old) -> Raw.UNSAFE.compareAndSwapObject(box, OFFSET, old, null) ? old : null),
         new Route("updater CAS", false, true, (box, old) -> UPDATER.compareAndSet(box, old, null) ? old : null),
         new Route("element CAS", true, true, (box, old) -> ELEMENT.compareAndSet(box.array, 0, old, (Object) null) ? old : null),
         new Route("exchange", false, true, (box, old) -> HANDLE.compareAndExchange(box, old, (Object) null)),

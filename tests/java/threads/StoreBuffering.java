@@ -1,6 +1,5 @@
 // flags: -Xbatch
 import java.lang.invoke.VarHandle;
-import java.lang.reflect.Field;
 import java.util.concurrent.atomic.AtomicInteger;
 import sun.misc.Unsafe;
 
@@ -17,19 +16,8 @@ public class StoreBuffering {
 
     interface Route { int storeThenLoad(Word mine, Word theirs); }
 
-    static final Unsafe UNSAFE;
-    static final long VALUE;
-
-    static {
-        try {
-            Field field = Unsafe.class.getDeclaredField("theUnsafe");
-            field.setAccessible(true);
-            UNSAFE = (Unsafe) field.get(null);
-            VALUE = UNSAFE.objectFieldOffset(Word.class.getDeclaredField("value"));
-        } catch (ReflectiveOperationException e) {
-            throw new AssertionError(e);
-        }
-    }
+    static final Unsafe UNSAFE = Raw.UNSAFE;
+    static final long VALUE = UNSAFE.objectFieldOffset(Raw.field(Word.class, "value"));
 
     static void count(String name, Route route) throws InterruptedException {
         Word[][] words = new Word[2][ROUNDS * PAIRS];

@@ -37,7 +37,3 @@ typedef struct {
     bool reads, writes;
 } LocalAccess;
 LocalAccess instruction_local_access(const uint8_t *code, unsigned bci);
-
-static inline bool handler_covers(const ExceptionHandler *handler, unsigned bci) {
-    return bci >= handler->start_bci && bci < handler->end_bci;
-}

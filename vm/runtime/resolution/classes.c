@@ -60,7 +60,7 @@ static Class *resolve_catch_type(JavaThread *thread, Class *from, unsigned index
 int find_exception_handler(JavaThread *thread, Method *method, unsigned bci) {
     for (unsigned i = 0; i < method->handler_count; i++) {
         const ExceptionHandler *handler = &method->handlers[i];
-        if (bci < handler->start_bci || bci >= handler->end_bci) continue;
+        if (!handler_covers(handler, bci)) continue;
         if (!handler->catch_index) return handler->handler_bci;
         const Class *caught = resolve_catch_type(thread, method->holder, handler->catch_index);
         if (caught && class_is_subtype(object_class(pending_exception(thread)), caught)) return handler->handler_bci;

@@ -1,11 +1,7 @@
-import java.lang.reflect.Field;
-import sun.misc.Unsafe;
-
 /** For tests that reach a slot by every route, first interpreted and then compiled. They run with -Xbatch. */
 public final class Routes {
     public interface Work { void run() throws Throwable; }
 
-    public static final Unsafe UNSAFE = unsafe();
     private static final int CALLS_UNTIL_COMPILED = 3000;
 
     public static void coldThenHot(Work useEachRoute, Work test) throws Throwable {
@@ -13,23 +9,5 @@ public final class Routes {
         test.run();
         for (int call = 0; call < CALLS_UNTIL_COMPILED; call++) useEachRoute.run();
         test.run();
-    }
-
-    public static Field field(Class<?> holder, String name) {
-        try {
-            Field field = holder.getDeclaredField(name);
-            field.setAccessible(true);
-            return field;
-        } catch (NoSuchFieldException e) {
-            throw new AssertionError(e);
-        }
-    }
-
-    private static Unsafe unsafe() {
-        try {
-            return (Unsafe) field(Unsafe.class, "theUnsafe").get(null);
-        } catch (IllegalAccessException e) {
-            throw new AssertionError(e);
-        }
     }
 }
