@@ -10,10 +10,12 @@ public class TruncatedMapping {
     interface Access { void at(ByteBuffer buffer, int index); }
 
     static final byte[] BYTES = new byte[100];
+    static final long[] BY_CHAR = new long[1 << 16];
     static double sum;
     static final Access[] ACCESSES = {
         (buffer, index) -> sum += buffer.get(index),
         (buffer, index) -> sum += buffer.getChar(index),
+        (buffer, index) -> sum += BY_CHAR[buffer.getChar(index)], // Compiled code checks no such index.
         (buffer, index) -> sum += buffer.getLong(index),
         (buffer, index) -> sum += buffer.getDouble(index),
         (buffer, index) -> buffer.put(index, (byte) 7),
