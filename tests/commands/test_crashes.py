@@ -1,8 +1,12 @@
 """However the VM is brought down, it leaves a whole report, and dies of the signal."""
 
+import contextlib
+import os
 import re
+import subprocess
 from signal import SIGABRT, SIGSEGV
 
+import oracle
 import pytest
 
 HOT = ["-Xbatch", "-XX:CompileOnly=Crashing::hot*"]
@@ -13,6 +17,7 @@ WAYS = {
     "call": (SIGSEGV, [], ["in no library", "Java_Crashing_callNull", "call_method", r"Crashing\.main\("]),
     "stack": (SIGSEGV, [], ["Java_Crashing_overflowStack", r"Crashing\.overflowStack\(IZ\)I \(native\)"]),
     "stack in the vm": (SIGSEGV, [], [r"jni_arrays\.c:\d+", "Java_Crashing_overflowStack", r"Crashing\.main\("]),
+    "stack of the collector": (SIGSEGV, [], [r"\(GC Driver\)", "Java_Crashing_overflowStack", "runs no Java"]),
     "fatal": (SIGABRT, [], ["no way on", "Java_Crashing_giveUp", r"Crashing\.main\("]),
     "check": (SIGABRT, [], [r"internal error at \S+:\d+: ", "exhaustLocalReferences", r"Crashing\.main\("]),
     "malloc": (SIGABRT, [], ["malloc", "Java_Crashing_spoilMalloc", r"Crashing\.main\("]),
@@ -69,14 +74,38 @@ def test_the_report_has_the_seed_that_the_vm_chose(crash, here):
     assert "Seed: " + re.search(r"-XX:StressSeed=\d+\n", printed)[0] in saved.read_text()
 
 
-def test_a_report_that_has_no_place_is_saved_among_the_temporary_files(crash, here):
-    saved = here / re.search(r"saved as (/tmp/hs_err_pid\d+\.log)", crash("null", "-XX:ErrorFile=no/crash.log"))[1]
+@pytest.mark.parametrize("place", ["no/crash.log", "unread-pipe"])
+def test_a_report_that_has_no_place_is_saved_among_the_temporary_files(crash, here, place):
+    os.mkfifo(here / "unread-pipe")
+    saved = here / re.search(r"saved as (/tmp/hs_err_pid\d+\.log)", crash("null", f"-XX:ErrorFile={place}"))[1]
     assert "Java_Crashing_writeThroughNull" in saved.read_text()
     saved.unlink()
 
 
 def test_another_thread_cannot_exit_during_the_report(crash):
     assert "is saved as crash.log" in crash("while exiting", "-XX:ErrorFile=crash.log")
+
+
+@pytest.fixture
+def full_pipe():
+    """The writing end of one that nobody reads."""
+    reading, writing = os.pipe2(os.O_NONBLOCK)
+    with contextlib.suppress(BlockingIOError):
+        while os.write(writing, bytes(4096)):
+            pass
+    os.set_blocking(writing, True)
+    yield writing
+    os.close(reading)
+    os.close(writing)
+
+
+def test_a_section_that_hangs_is_given_up_and_the_rest_is_saved(build, here, made, full_pipe, without_sanitizer):
+    program = ["-XX:ErrorFile=report", "-cp", made("Crashing.java"), "Crashing", made("crashing.c"), "null"]
+    command = [build / "rapidan", *program]
+    done = subprocess.run(command, cwd=here, env=oracle.ENVIRONMENT, stderr=full_pipe, timeout=120)
+    assert done.returncode == -SIGSEGV
+    report = (here / "report").read_text()
+    assert re.search(".*".join([CUT_SHORT, *SECTIONS, "saved as report"]), report, re.S), report
 
 
 def test_a_program_that_embeds_the_vm_still_handles_its_own_faults(run, build, made, without_sanitizer):

@@ -1,3 +1,5 @@
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -8,6 +10,7 @@ public class Crashing {
     static native void writeThroughNull();
     static native void callNull();
     static native int overflowStack(int depth, boolean callsTheVm);
+    static native void overflowStackOf(int threadId);
     static native void giveUp();
     static native void exhaustLocalReferences();
     static native void spoilMain();
@@ -19,6 +22,13 @@ public class Crashing {
 
     static long addressOf(Object object) {
         return Integer.toUnsignedLong(UNSAFE.getInt(new Object[] {object}, (long) Unsafe.ARRAY_OBJECT_BASE_OFFSET)) * 8;
+    }
+
+    static int idOfThread(String name) throws IOException {
+        for (String id : new File("/proc/self/task").list()) {
+            if (Files.readString(Path.of("/proc/self/task", id, "comm")).strip().equals(name)) return Integer.parseInt(id);
+        }
+        throw new AssertionError("no thread is called " + name);
     }
 
     static long hotRead(int depth, long address) { return depth == 0 ? UNSAFE.getLong(address) : hotRead(depth - 1, address) + 1; }
@@ -37,6 +47,7 @@ public class Crashing {
             case "call" -> callNull();
             case "stack" -> overflowStack(0, false);
             case "stack in the vm" -> overflowStack(0, true);
+            case "stack of the collector" -> overflowStackOf(idOfThread("GC Driver"));
             case "fatal" -> giveUp();
             case "check" -> exhaustLocalReferences();
             case "malloc" -> spoilMalloc();

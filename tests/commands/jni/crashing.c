@@ -1,9 +1,11 @@
 // The native half of Crashing.java.
 #include <jni.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 static int *volatile nowhere;
 static void (*volatile no_function)(void);
@@ -17,6 +19,15 @@ JNIEXPORT jint Java_Crashing_overflowStack(JNIEnv *env, jclass self, jint depth,
     volatile jint kept = depth;
     if (calls_the_vm) (*env)->DeleteLocalRef(env, (*env)->NewIntArray(env, 1));
     return depth < 0 ? 0 : Java_Crashing_overflowStack(env, self, depth + 1, calls_the_vm) + kept;
+}
+
+static void overflow_own_stack(int number) { Java_Crashing_overflowStack(NULL, NULL, 0, JNI_FALSE); }
+
+// The collector's threads block every signal but those of faults.
+JNIEXPORT void Java_Crashing_overflowStackOf(JNIEnv *env, jclass self, jint thread_id) {
+    sigaction(SIGTRAP, &(struct sigaction){.sa_handler = overflow_own_stack}, NULL);
+    tgkill(getpid(), thread_id, SIGTRAP);
+    for (;;) pause();
 }
 
 JNIEXPORT void Java_Crashing_giveUp(JNIEnv *env, jclass self) { (*env)->FatalError(env, "no way on"); }

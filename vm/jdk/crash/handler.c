@@ -27,7 +27,14 @@ static struct sigaction earlier_actions[NSIG];
 static AtomicU32 reporter_id; // The first thread to crash.
 static sigjmp_buf section_end;
 static const char *wanted_path, *spare_path;
-static int report_file = -1;
+static volatile int report_file = -1, standard_error = STDERR_FILENO;
+
+// It is given up if it fails, or if it hangs and the alarm ends the section, so that the other still gets the rest.
+static void write_or_give_up(volatile int *descriptor, const char *line, size_t count) {
+    int number = *descriptor;
+    *descriptor = -1;
+    if (number >= 0 && descriptor_write_all(number, line, count)) *descriptor = number;
+}
 
 void crash_say(const char *format, ...) {
     char line[2400];
@@ -37,13 +44,13 @@ void crash_say(const char *format, ...) {
     va_end(arguments);
     size_t count = MIN((size_t)MAX(length, 0), sizeof line - 1);
     line[count++] = '\n';
-    if (report_file >= 0 && !descriptor_write_all(report_file, line, count)) report_file = -1;
-    descriptor_write_all(STDERR_FILENO, line, count);
+    write_or_give_up(&report_file, line, count);
+    write_or_give_up(&standard_error, line, count);
 }
 
 // Others may write in the spare folder too, so nothing there is followed or overwritten.
 static const char *open_report_file(void) {
-    int flags = O_WRONLY | O_CREAT | O_CLOEXEC;
+    int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK; // A pipe may have no reader.
     if ((report_file = open(wanted_path, flags | O_TRUNC, 0666)) >= 0) return wanted_path;
     report_file = open(spare_path, flags | O_EXCL, 0600);
     return spare_path;
@@ -58,12 +65,13 @@ static void (*const SECTIONS[])(const Crash *) = {
 };
 
 static void run_section(void (*section)(const Crash *), const Crash *crash) {
-    if (sigsetjmp(section_end, true)) {
+    volatile bool is_cut_short = false;
+    if (sigsetjmp(section_end, true)) is_cut_short = true;
+    alarm(SECONDS_PER_SECTION); // It may need a lock that the crash has left taken, or a pipe may be full.
+    if (is_cut_short)
         crash_say("  (the rest of this section cannot be read)");
-        return;
-    }
-    alarm(SECONDS_PER_SECTION); // It may need a lock that the crash has left taken.
-    section(crash);
+    else
+        section(crash);
 }
 
 static void on_alarm(int number) {
