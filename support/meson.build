@@ -5,6 +5,7 @@ support_sources = files(
   'clock.c',
   'descriptors.c',
   'faults.c',
+  'futex.c',
   'jitter.c',
   'lock.c',
   'machine.c',

@@ -1,10 +1,6 @@
 #include "support/clock.h"
+#include "support/futex.h"
 #include "support/mutator_protocol.h"
-
-#include <limits.h>
-#include <linux/futex.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 // A pause is shorter than the time that the kernel takes to wake a thread.
 static const int64_t SPIN_NS = 30 * NS_PER_US;
@@ -14,12 +10,12 @@ void event_await(Event *event, uint32_t seen) {
         if (event_read(event) != seen) return;
     u32_add_acq_rel(&event->sleeper_count, 1);
     // The kernel reads the count again, so an advance that missed the sleeper is not lost.
-    syscall(SYS_futex, &event->count, FUTEX_WAIT_PRIVATE, seen, NULL, NULL, 0);
+    futex_wait(&event->count, seen, NO_DEADLINE);
     u32_add_acq_rel(&event->sleeper_count, -1);
 }
 
 void event_advance(Event *event) {
     u32_add_acq_rel(&event->count, 1);
     fence_full();
-    if (u32_load(&event->sleeper_count)) syscall(SYS_futex, &event->count, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+    if (u32_load(&event->sleeper_count)) futex_wake_all(&event->count);
 }

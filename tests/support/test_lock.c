@@ -1,8 +1,10 @@
 #include "support/clock.h"
+#include "support/futex.h"
 #include "support/lock.h"
 
 #include <criterion/criterion.h>
 #include <criterion/redirect.h>
+#include <errno.h>
 #include <signal.h>
 
 static Lock outer = LOCK_INITIALIZER(RANK_RUNTIME);
@@ -33,4 +35,13 @@ Test(lock, a_wait_gives_up_only_after_its_deadline, .timeout = 30) {
     while (condition_wait_until(&never, &outer, deadline_ns)) continue;
     cr_assert_geq(clock_now_ns(), deadline_ns);
     cr_assert_not(condition_wait_until(&never, &outer, INT64_MIN));
+}
+
+Test(futex, a_wait_that_the_kernel_refuses_or_ends_keeps_errno, .timeout = 20) {
+    AtomicU32 word = {1};
+    errno = ENOENT;
+    bool saw_other_value = futex_wait(&word, 0, NO_DEADLINE), timed_out = !futex_wait(&word, 1, clock_now_ns());
+    int errno_after = errno;
+    cr_assert(saw_other_value && timed_out);
+    cr_assert_eq(errno_after, ENOENT);
 }

@@ -1,14 +1,9 @@
 #include "vm/runtime/parking.h"
 
 #include "support/clock.h"
+#include "support/futex.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/known.h"
-
-#include <errno.h>
-#include <linux/futex.h>
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
 
 enum { IS_ASLEEP = 16 }; // Beside the reasons: a waker must make the system call.
 
@@ -24,10 +19,7 @@ static unsigned take_reasons(JavaThread *thread, unsigned reasons) {
 static bool sleep_unless(JavaThread *thread, unsigned reasons, int64_t deadline_ns) {
     uint32_t seen = u32_load(&thread->wakeups);
     if (seen & reasons || !u32_try_cas_acq_rel(&thread->wakeups, seen, seen | IS_ASLEEP)) return true;
-    struct timespec deadline = {deadline_ns / NS_PER_SECOND, deadline_ns % NS_PER_SECOND};
-    long result = syscall(SYS_futex, &thread->wakeups, FUTEX_WAIT_BITSET_PRIVATE, seen | IS_ASLEEP,
-                          deadline_ns == NO_DEADLINE ? NULL : &deadline, NULL, FUTEX_BITSET_MATCH_ANY);
-    return result == 0 || errno != ETIMEDOUT;
+    return futex_wait(&thread->wakeups, seen | IS_ASLEEP, deadline_ns);
 }
 
 unsigned thread_await(JavaThread *thread, unsigned reasons, int64_t deadline_ns) {
@@ -42,7 +34,7 @@ void thread_wake(JavaThread *target, unsigned reason) {
     uint32_t seen = u32_load(&target->wakeups);
     while (!u32_try_cas_acq_rel(&target->wakeups, seen, (seen | reason) & ~IS_ASLEEP))
         seen = u32_load(&target->wakeups);
-    if (seen & IS_ASLEEP) syscall(SYS_futex, &target->wakeups, FUTEX_WAKE_PRIVATE, 1);
+    if (seen & IS_ASLEEP) futex_wake_all(&target->wakeups);
 }
 
 static AtomicByte *interrupt_flag(JavaThread *thread) {
