@@ -121,6 +121,10 @@ void recorder_add(RecordKind kind, const Fact *fact) {
     if (kind == RECORD_SAMPLED_HEAP) offer_loaded_locked(RECORD_SAMPLED_LOADED, fact->values[0], now_ns);
 }
 
+static void explain_failure(Text *why_not) {
+    text_printf(why_not, "Cannot write the recording '%s': %s", path, strerror(errno));
+}
+
 static bool try_write(Text *why_not) {
     recording.end_ns = clock_now_ns();
     rewind(file);
@@ -128,7 +132,7 @@ static bool try_write(Text *why_not) {
     recording_write_trace(&recording, file);
     if (is_page) (void)fputs(page_after_trace, file);
     if (fflush(file) == 0 && !ferror(file) && ftruncate(fileno(file), ftell(file)) == 0) return true;
-    text_printf(why_not, "Cannot write the recording '%s': %s", path, strerror(errno));
+    explain_failure(why_not);
     return false;
 }
 
@@ -151,7 +155,7 @@ static bool try_open(const char *file_name, Text *why_not) {
         return false;
     }
     file = fopen(path, "we");
-    if (!file) text_printf(why_not, "Cannot write the recording '%s': %s", path, strerror(errno));
+    if (!file) explain_failure(why_not);
     return file && try_write(why_not);
 }
 
@@ -173,6 +177,7 @@ void recorder_finish(const char *ending) {
     if (!byte_exchange_acq_rel(&recorder_state, false)) return;
     recording.ending = ending;
     SCOPED_TEXT(why_not);
-    if (!try_write(&why_not)) (void)fprintf(stderr, "%s\n", why_not.chars);
-    (void)fclose(file);
+    bool is_written = try_write(&why_not);
+    if (fclose(file) && is_written) explain_failure(&why_not); // NFS may report a full disk only now.
+    if (why_not.length) (void)fprintf(stderr, "%s\n", why_not.chars);
 }

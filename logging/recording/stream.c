@@ -55,18 +55,19 @@ static void thin(Stream *stream) {
 }
 
 static bool try_make_room(Stream *stream, size_t size_bytes) {
-    if (stream->is_full) return false;
     if (stream->group_budget_bytes) {
         stream->group_bytes += size_bytes;
-        return stream->group_bytes <= stream->group_budget_bytes;
+        if (stream->group_bytes > stream->group_budget_bytes) return false;
+    } else if (!stream->is_full && stream->size_bytes + size_bytes > stream->budget_bytes) {
+        thin(stream);
     }
-    if (stream->size_bytes + size_bytes > stream->budget_bytes) thin(stream);
-    return stream->size_bytes + size_bytes <= stream->budget_bytes;
+    return stream->size_bytes + size_bytes <= limit_bytes(stream);
 }
 
 void stream_offer(Stream *stream, Record record) {
     const char **texts = record.fact.texts;
     stream->offered_count++;
+    if (record.group > stream->newest_group) stream->is_full = false; // An older one may now be dropped.
     stream->newest_group = MAX(stream->newest_group, record.group);
     record.size_bytes = (uint32_t)(RECORD_BYTES + escaped_bytes(texts[0]) + escaped_bytes(texts[1]));
     if (!try_make_room(stream, record.size_bytes)) return;

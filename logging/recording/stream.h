@@ -25,7 +25,7 @@ typedef struct {
     size_t count, size_bytes, group_bytes;
     uint64_t offered_count;
     uint32_t stride, newest_group;
-    bool is_full; // Thinning could make no room.
+    bool is_full; // Thinning can do no more until the next group.
 } Stream;
 
 void stream_open(Stream *stream);

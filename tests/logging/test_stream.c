@@ -49,6 +49,26 @@ Test(stream, a_flood_in_one_group_leaves_room_for_the_next, .timeout = 20) {
     cr_assert_eq(stream.offered_count, 10001);
 }
 
+static void fill_with_few_groups_and_check_the_last(void) {
+    enum { FIRST_LARGE = 4, FIRST_SMALL = 12, END = 40, LARGE_RECORDS = BUDGET_BYTES / 192 / 4 };
+    stream_open(&stream);
+    for (uint32_t group = 0; group < END; group++) {
+        stream_begin_group(&stream);
+        for (int i = 0; i < (group >= FIRST_LARGE && group < FIRST_SMALL ? LARGE_RECORDS : 1); i++) offer(group, NULL);
+        cr_assert_leq(stream.size_bytes, BUDGET_BYTES + stream.group_budget_bytes);
+    }
+    for (uint32_t age = 1; age <= 4; age++) cr_assert_eq(stream.records[stream.count - age].group, END - age);
+}
+
+Test(stream, a_stream_that_was_full_for_a_while_still_has_the_last_groups, .timeout = 20) {
+    fill_with_few_groups_and_check_the_last();
+}
+
+Test(stream, so_has_one_with_a_group_budget, .timeout = 20) {
+    stream.group_budget_bytes = BUDGET_BYTES / 4;
+    fill_with_few_groups_and_check_the_last();
+}
+
 Test(stream, what_cannot_be_thinned_stops_at_the_budget_with_escapes_counted, .timeout = 20) {
     stream_open(&stream);
     for (int i = 0; i < 10000; i++) offer(0, "<<<<<<<<<<");
