@@ -1,6 +1,7 @@
 #include "tests/codecache/host.h"
 
 #include "codecache/host.h"
+#include "codecache/inline_cache.h"
 #include "gc/host.h"
 
 #include <string.h>
@@ -9,6 +10,8 @@ enum { BOX_BYTES = 16, CLASS_LIMIT = 1024 };
 
 __thread HostThread *self;
 HostCounts counts;
+Class *base;
+Method *resolved;
 
 static Class *classes[CLASS_LIMIT];
 Class **classes_by_id = classes;
@@ -78,6 +81,13 @@ void host_start(size_t cache_bytes, bool direct_closure) {
     any_name = memory_allocate(sizeof(Symbol) + 1);
     host_attach();
     gc_start();
+}
+
+void host_start_for_calls(void) {
+    host_start(MB, true);
+    inline_cache_stubs = (CacheStubs){"miss", "vtable", "itable"};
+    base = new_class();
+    resolved = new_method(base);
 }
 
 static void note_frame(Mutator *mutator, void *context) {

@@ -7,17 +7,7 @@
 #include <criterion/criterion.h>
 #include <criterion/redirect.h>
 
-static Class *base;
-static Method *resolved;
-
-static void start(void) {
-    host_start(MB, true);
-    inline_cache_stubs = (CacheStubs){"miss", "vtable", "itable"};
-    base = new_class();
-    resolved = new_method(base);
-}
-
-TestSuite(caches, .init = start, .timeout = 60);
+TestSuite(caches, .init = host_start_for_calls, .timeout = 60);
 
 static InlineCache *new_caches(size_t count) {
     Draft draft = draft_of(new_method(base));

@@ -11,17 +11,7 @@
 #include <criterion/criterion.h>
 #include <unistd.h>
 
-static Class *base;
-static Method *resolved;
-
-static void start(void) {
-    host_start(MB, true);
-    inline_cache_stubs = (CacheStubs){"miss", "vtable", "itable"};
-    base = new_class();
-    resolved = new_method(base);
-}
-
-TestSuite(races, .init = start, .timeout = 120);
+TestSuite(races, .init = host_start_for_calls, .timeout = 120);
 
 enum { CALL_END = 5 };
 
