@@ -10,7 +10,9 @@ void text_append_json(Text *text, const char *chars);
 // Appends standard UTF-8 for what only modified UTF-8 has: a pair of surrogates, or an escape for half a pair or a
 // zero. Other bytes stay as they are, for a path may be in any encoding.
 void text_append_standard(Text *text, const char *chars, size_t length);
-// Appends standard UTF-8, with control characters escaped.
+// For the leak report, whose names all come from Java. Unlike text_append_one_line(), it always gives valid UTF-8, and
+// escapes every control character, as Java source would: \u000a. Programs read both formats, so neither can replace the
+// other.
 void text_append_readable(Text *text, const char *chars);
 
 static inline bool needs_surrogates(uint32_t code) { return code > UINT16_MAX; }
