@@ -61,6 +61,7 @@ bool class_derive(Class *class, Class *super, Class **interfaces, LoadError *err
     class->is_accessor = is_accessor(class);
     class->is_trusted |= class->is_accessor;
     if (!class_check_supertypes(class, error) || !class_build_method_tables(class, error)) return false;
+    if (!metadata_check_room(0, error)) return false; // The tables can be far larger than the file.
     class_find_reassigned_finals(class);
     class->has_finalizer = has_finalizer(class);
     class->is_cloneable = is_cloneable(class);

@@ -101,7 +101,7 @@ Method *class_search_implementation(const Class *class, const Method *interface_
 
 Method *class_select_unlisted_method(const Class *receiver, const Method *resolved) {
     Method *method = class_is_interface(resolved->holder) ? implementation_in_classes(receiver, resolved) : NULL;
-    return method && !(method->access & (ACC_PUBLIC | ACC_ABSTRACT)) ? method : NULL;
+    return method && !(method->access & ACC_PUBLIC) ? method : NULL;
 }
 
 static void fail_abstract(const Class *receiver, const Method *resolved, const Method *selected, LoadError *error) {
@@ -154,6 +154,14 @@ Method *class_select_method(const Class *receiver, Method *resolved, LoadError *
     else
         load_fail(error, LOAD_INCOMPATIBLE_CHANGE, "Class %s does not implement the requested interface %s",
                   class_java_name(receiver), class_java_name(resolved->holder));
+    return NULL;
+}
+
+Method *class_select_virtual_method(const Class *receiver, Method *resolved, LoadError *error) {
+    Method *unlisted = class_select_unlisted_method(receiver, resolved);
+    if (!unlisted) return class_select_method(receiver, resolved, error);
+    if (!(unlisted->access & ACC_ABSTRACT)) return unlisted;
+    fail_abstract(receiver, resolved, unlisted, error);
     return NULL;
 }
 

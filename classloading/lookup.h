@@ -18,6 +18,8 @@ Method *class_select_method(const Class *receiver, Method *resolved, LoadError *
 
 // The method that an itable leaves out because it is not public, which stops only invokeinterface; else NULL.
 Method *class_select_unlisted_method(const Class *receiver, const Method *resolved);
+// As class_select_method(), but slower, and such a method will do.
+Method *class_select_virtual_method(const Class *receiver, Method *resolved, LoadError *error);
 
 // False if the class inherits two default methods like this one, of which neither overrides the other.
 bool class_check_defaults_agree(const Class *class, const Method *method, LoadError *error);

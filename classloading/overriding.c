@@ -4,6 +4,7 @@
 #include "classloading/cld.h"
 #include "classloading/definition.h"
 #include "classloading/dictionary.h"
+#include "classloading/lookup.h"
 
 static bool fail(const Class *class, const Method *selected, const Method *overridden, const Symbol *disputed,
                  LoadError *error) {
@@ -42,11 +43,15 @@ static bool check(const Class *class, const Method *selected, const Method *over
     return !disputed || fail(class, selected, overridden, disputed, error);
 }
 
-static bool check_row(const Class *class, const ItableRow *row, LoadError *error) {
+// What is listed in a row that the class shares with its superclass has been checked there.
+static bool check_row(const Class *class, const ItableRow *row, bool is_shared, LoadError *error) {
     const Class *interface = row->interface;
-    for (const Method *method = interface->methods; method < interface->methods + interface->method_count; method++)
-        if (method->table_index != NO_TABLE_INDEX && !check(class, row->methods[method->table_index], method, error))
-            return false;
+    for (const Method *method = interface->methods; method < interface->methods + interface->method_count; method++) {
+        if (method->table_index == NO_TABLE_INDEX) continue;
+        const Method *listed = row->methods[method->table_index];
+        if (listed && is_shared) continue;
+        if (!check(class, listed ? listed : class_select_unlisted_method(class, method), method, error)) return false;
+    }
     return true;
 }
 
@@ -57,8 +62,8 @@ bool class_check_override_constraints(Class *class, LoadError *error) {
     for (uint32_t slot = 0; slot < super->vtable_length; slot++)
         if (!check(class, class->vtable_declarations[slot], super->vtable_declarations[slot], error)) return false;
     for (uint32_t i = 0; i < class->itable_length; i++) {
-        bool is_inherited = i < super->itable_length && class->itable[i].methods == super->itable[i].methods;
-        if (!is_inherited && !check_row(class, &class->itable[i], error)) return false;
+        bool is_shared = i < super->itable_length && class->itable[i].methods == super->itable[i].methods;
+        if (!check_row(class, &class->itable[i], is_shared, error)) return false;
     }
     return true;
 }

@@ -9,7 +9,6 @@
 enum {
     MOST_INSTRUCTIONS_PER_BLOCK = 24,
     MOST_NESTED_WAYS = 4096, // Into one block, beyond one for each jsr. Each level of nesting multiplies them.
-    MOST_WAYS_BYTES = 64 * MB,
 };
 
 typedef struct {
@@ -95,12 +94,18 @@ static bool *find_block_starts(Analysis *analysis) {
     return is_start;
 }
 
+static unsigned count_blocks(const Method *method, const bool *is_start) {
+    unsigned count = 0;
+    for (unsigned bci = 1; bci <= method->code_length; bci++) count += is_start[bci];
+    return count;
+}
+
 static void make_blocks(Analysis *analysis) {
     const Method *method = analysis->method;
     SlotFlow *flow = analysis->flow;
     const bool *is_start = find_block_starts(analysis);
     flow->has_subroutines = analysis->return_bcis.count;
-    for (unsigned bci = 1; bci <= method->code_length; bci++) flow->block_count += is_start[bci];
+    flow->block_count = count_blocks(method, is_start);
     size_t words = flow->word_count;
     flow->blocks =
         cld_allocate(method->holder->cld, flow->block_count * (sizeof(SlotBlock) + 2 * words * sizeof(uint64_t)));
@@ -187,7 +192,7 @@ static void arrive(Analysis *analysis, unsigned bci, void *context) {
     size_t ways = 0;
     if (arriving->return_bcis) find_live_returns(analysis, block, arriving);
     for (; state && !has_the_live_returns(analysis, state); state = state->next) ways++;
-    if (ways >= analysis->return_bcis.count + MOST_NESTED_WAYS || analysis->ways_bytes > MOST_WAYS_BYTES) {
+    if (ways >= analysis->return_bcis.count + MOST_NESTED_WAYS || analysis->ways_bytes > MOST_SLOT_FLOW_BYTES) {
         analysis->flow->is_incomplete = true;
         return;
     }
@@ -249,10 +254,20 @@ static void find_references(Analysis *analysis) {
     }
 }
 
+static unsigned count_words(const Method *method) { return method_slot_count(method) / 64 + 1; }
+
+size_t slot_flow_block_bytes(const Method *method) {
+    Analysis analysis = {.method = method};
+    size_t block_count = count_blocks(method, find_block_starts(&analysis));
+    VECTOR_FREE(&analysis.return_bcis);
+    arena_free(&analysis.scratch);
+    return block_count * (sizeof(SlotBlock) + sizeof(SlotState) + 3 * sizeof(uint64_t) * count_words(method));
+}
+
 SlotFlow *slot_flow_analyze(const Method *method) {
     SlotFlow *flow = CLD_NEW(method->holder->cld, SlotFlow);
-    flow->slot_count = method->max_locals + method->max_stack;
-    flow->word_count = flow->slot_count / 64 + 1;
+    flow->slot_count = method_slot_count(method);
+    flow->word_count = count_words(method);
     Analysis analysis = {.method = method, .flow = flow};
     make_blocks(&analysis);
     find_liveness(&analysis);

@@ -26,11 +26,16 @@ typedef struct {
 typedef struct {
     unsigned slot_count, word_count, block_count;
     bool has_subroutines;
-    bool is_incomplete; // There are too many ways through its subroutines: see method_check_subroutines().
+    bool is_incomplete; // There are too many ways through its subroutines: see method_make_costly_slot_maps().
     SlotBlock *blocks;
 } SlotFlow;
 
-SlotFlow *slot_flow_analyze(const Method *method); // The result is in the method's CLD.
+// For the blocks of one method, and again for the ways through its subroutines.
+enum { MOST_SLOT_FLOW_BYTES = 64 * MB };
+
+static inline unsigned method_slot_count(const Method *method) { return method->max_locals + method->max_stack; }
+size_t slot_flow_block_bytes(const Method *method); // What the analysis keeps, but for the ways through subroutines.
+SlotFlow *slot_flow_analyze(const Method *method);  // The result is in the method's CLD.
 SlotBlock *slot_flow_block_at(const SlotFlow *flow, unsigned bci);
 
 void slot_state_copy(const SlotFlow *flow, SlotState *to, const SlotState *from);

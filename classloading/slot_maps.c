@@ -1,6 +1,7 @@
 #include "classloading/slot_maps.h"
 
 #include "classloading/slot_flow.h"
+#include "classloading/verifier.h"
 #include "support/check.h"
 #include "support/memory.h"
 
@@ -32,14 +33,28 @@ static const SlotFlow *flow_of(Method *method) {
     return flow;
 }
 
-bool method_check_subroutines(Method *method, LoadError *error) {
-    bool may_have_jsr = method->code && (memchr(method->code, OP_JSR, method->code_length) ||
-                                         memchr(method->code, OP_JSR_W, method->code_length));
-    if (!may_have_jsr || !flow_of(method)->is_incomplete) return true;
+// With fewer slots than this, the maps take less than 200 bytes for each byte of code.
+enum { LARGE_FRAME_SLOTS = 256 };
+
+static bool may_have_subroutines(const Method *method) {
+    return method->holder->major_version <= FIRST_TYPE_CHECKED_VERSION &&
+           (memchr(method->code, OP_JSR, method->code_length) || memchr(method->code, OP_JSR_W, method->code_length));
+}
+
+static bool refuse(const Method *method, const char *complaint, LoadError *error) {
     SCOPED_TEXT(name);
     method_print(&name, method);
-    return load_fail(error, LOAD_VERIFY, "The subroutines (jsr) of '%s' nest too deeply for the size of its frame",
-                     name.chars);
+    return load_fail(error, LOAD_VERIFY, "'%s' has too many %s for the size of its frame", name.chars, complaint);
+}
+
+bool method_make_costly_slot_maps(Method *method, LoadError *error) {
+    if (!method->code || (method_slot_count(method) < LARGE_FRAME_SLOTS && !may_have_subroutines(method))) return true;
+    if (!pointer_load(&method->slot_maps)) {
+        size_t size_bytes = slot_flow_block_bytes(method);
+        if (size_bytes > MOST_SLOT_FLOW_BYTES) return refuse(method, "branches", error);
+        if (!metadata_check_room(size_bytes, error)) return false;
+    }
+    return !flow_of(method)->is_incomplete || refuse(method, "nested subroutines (jsr)", error);
 }
 
 static bool agrees_with_frame(const SlotState *state, ReturnAddressReader *return_bci, const void *frame) {

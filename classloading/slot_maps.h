@@ -24,7 +24,8 @@ const uint64_t *method_live_locals(Method *method, unsigned bci); // That part o
 typedef unsigned ReturnAddressReader(const void *frame, unsigned slot);
 SlotMap method_slot_map_in_frame(Method *method, unsigned bci, ReturnAddressReader *return_bci, const void *frame);
 
-// Refuses verified code whose subroutines nest too deeply to be followed. No map may be asked of it.
-MUST_USE bool method_check_subroutines(Method *method, LoadError *error);
+// The maps of a large frame, or of subroutines, can take far more memory than the code. Whoever first asks for one
+// cannot take no for an answer, so linking makes them, from verified code. No map may be asked of a refused method.
+MUST_USE bool method_make_costly_slot_maps(Method *method, LoadError *error);
 
 static inline bool slot_bit(const uint64_t *bits, unsigned slot) { return bits[slot / 64] >> (slot % 64) & 1; }

@@ -129,6 +129,7 @@ Field *field_of(const Class *class, const char *name) {
 }
 
 static void analyze(Method *method) {
+    if (!method_make_costly_slot_maps(method, NULL)) return;
     for (unsigned bci = 0; bci < method->code_length; bci += instruction_length(method->code, bci)) {
         SlotMap map = method_slot_map(method, bci);
         CHECK(map.stack_depth <= method->max_stack, "verified code has %d operands at %u", map.stack_depth, bci);

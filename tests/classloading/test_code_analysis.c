@@ -69,8 +69,10 @@ Test(slot_maps, subroutines_in_a_vast_frame_cannot_ask_for_gigabytes) {
     static uint8_t instructions[SUBROUTINE_BCI + 3] = {[SUBROUTINE_BCI - 1] = OP_RETURN, OP_ASTORE_0, OP_RET, 0};
     for (int bci = 0; bci < 3 * CALL_COUNT; bci += 3)
         memcpy(&instructions[bci], (uint8_t[]){OP_JSR, U2(SUBROUTINE_BCI - bci)}, 3);
-    ClassFile *file = with_static("()V", (Code){1, 60000, .code = {instructions, sizeof instructions}});
-    ASSERT_FAILS(method_check_subroutines(method_of(in_new_loader(file), "f"), &last_error), LOAD_VERIFY, "its frame");
+    ClassFile *file = with_static("()V", (Code){1, 10000, .code = {instructions, sizeof instructions}});
+    Class *class = in_new_loader(file);
+    class->major_version = FIRST_TYPE_CHECKED_VERSION;
+    ASSERT_FAILS(method_make_costly_slot_maps(method_of(class, "f"), &last_error), LOAD_VERIFY, "nested subroutines");
 }
 
 Test(verifier, a_handler_sees_each_store_in_its_range) {

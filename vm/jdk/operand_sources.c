@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { TRACKED_LOCALS = 64 };
+enum { TRACKED_LOCALS = 64, MOST_STATE_BYTES = 16 * MB };
 
 typedef struct OperandState {
     uint64_t stored_locals;
@@ -24,6 +24,7 @@ static void flow_to(OperandSources *analysis, const OperandState *from, unsigned
     if (bci >= analysis->method->code_length) return;
     OperandState *to = analysis->states[bci];
     bool is_first = !to;
+    if (is_first && analysis->arena.reserved_bytes > MOST_STATE_BYTES) return;
     if (is_first) {
         unsigned depth = method_slot_map(analysis->method, bci).stack_depth;
         to = analysis->states[bci] = state_new(analysis, depth);

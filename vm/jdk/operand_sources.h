@@ -15,7 +15,7 @@ typedef struct {
     Arena arena;
 } OperandSources;
 
-// Analyses the code that leads to `bci`.
+// Analyses the code that leads to `bci`, or gives up on the way if that piles up thousands of operands.
 OperandSources operand_sources_find(Method *method, unsigned bci);
 static inline void operand_sources_free(OperandSources *sources) { arena_free(&sources->arena); }
 

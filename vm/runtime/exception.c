@@ -44,13 +44,19 @@ static Ref construct(JavaThread *thread, Class *class, const char *descriptor, H
     return has_exception(thread) ? NULL_REF : deref(exception);
 }
 
+static const char *constructor_descriptor(bool has_message) { return has_message ? "(Ljava/lang/String;)V" : "()V"; }
+
+bool can_throw_instance_of(const Class *class, bool has_message) {
+    return find_constructor(class, constructor_descriptor(has_message));
+}
+
 static Ref construct_with_message(JavaThread *thread, Class *class, const char *message) {
     LOG_INFO(TAGS_EXCEPTIONS, "Exception <a '%s'%s%s> made by the VM", class->name->text, message ? ": " : "",
              message ? message : "");
     HANDLE_SCOPE(thread);
     Handle string = handle_new(thread, string_from_text(thread, message));
     if (has_exception(thread)) return NULL_REF;
-    return construct(thread, class, message ? "(Ljava/lang/String;)V" : "()V", string);
+    return construct(thread, class, constructor_descriptor(message), string);
 }
 
 static void throw_unless_null(JavaThread *thread, Ref exception) {

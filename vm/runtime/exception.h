@@ -23,6 +23,7 @@ void throw_plain(JavaThread *thread, const char *class_name);
 void throw_new(JavaThread *thread, const char *class_name, const char *format, ...) PRINTF_LIKE(3);
 // Throws an instance of any class. `message` is modified UTF-8, or NULL.
 void throw_instance_of(JavaThread *thread, Class *class, const char *message);
+bool can_throw_instance_of(const Class *class, bool has_message); // Whether it has the constructor for that.
 // Makes one without throwing it.
 Ref exception_new(JavaThread *thread, const char *class_name, const char *message);
 // Replaces the pending exception by a new one that has it as its cause. `message` may be NULL.

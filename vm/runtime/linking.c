@@ -34,21 +34,25 @@ static bool check_types(JavaThread *thread, Class *class, LoadError *error) {
     return is_sound && holds;
 }
 
-static bool infer_types(JavaThread *thread, Class *class, LoadError *error) {
-    if (!host_verify_old_class(thread, class)) return false;
-    for (unsigned i = 0; i < class->method_count; i++)
-        if (!method_check_subroutines(&class->methods[i], error)) return false;
+// Fails with an exception pending, or else with `error` filled in.
+static bool check_code(JavaThread *thread, Class *class, LoadError *error) {
+    if (class->major_version >= FIRST_TYPE_CHECKED_VERSION && check_types(thread, class, error)) return true;
+    if (class->major_version > FIRST_TYPE_CHECKED_VERSION || has_exception(thread)) return false;
+    text_free(&error->message);
+    return host_verify_old_class(thread, class);
+}
+
+static bool make_costly_slot_maps(Class *class, LoadError *error) {
+    for (unsigned i = 0, attempts = 0; i < class->method_count; i++)
+        while (!method_make_costly_slot_maps(&class->methods[i], error))
+            if (!reclaim_metadata(error, &attempts)) return false;
     return true;
 }
 
 // A Resolver.
 static void *run_verifier(JavaThread *thread, Class *class, unsigned unused) {
     LoadError error = {0};
-    if (class->major_version >= FIRST_TYPE_CHECKED_VERSION && check_types(thread, class, &error)) return class;
-    if (class->major_version <= FIRST_TYPE_CHECKED_VERSION && !has_exception(thread)) {
-        text_free(&error.message);
-        if (infer_types(thread, class, &error)) return class;
-    }
+    if (check_code(thread, class, &error) && make_costly_slot_maps(class, &error)) return class;
     if (!has_exception(thread)) throw_load_error(thread, &error);
     return NULL;
 }

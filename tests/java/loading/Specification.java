@@ -86,6 +86,7 @@ public class Specification implements Opcodes {
     public static class Base { public static Token shared; public Token give() { return null; } }
     public static class Overrider extends Base { @Override public Token give() { return null; } }
     public static class Implementor implements Taker { public void take(Token token) {} }
+    public abstract static class Idle implements Taker {}
     public static class Reader implements Supplier<Object> { public Object get() { return Base.shared; } }
 
     static void constraints() {
@@ -101,6 +102,20 @@ public class Specification implements Opcodes {
                     System.out.println(e.toString().replaceAll("@\\p{XDigit}+", ""));
                 }
             }
+    }
+
+    /** A method that is not public is in no itable, yet invokevirtual may select it for one of an interface. */
+    static void unlisted() {
+        for (int access : new int[] {ACC_PROTECTED, ACC_PROTECTED | ACC_ABSTRACT})
+            Show.kind("unlisted " + access, () -> Forge.run(Forge.type("User").test(ask("Leaf", INVOKEVIRTUAL, "Base")),
+                    Forge.anInterface("I").who(ACC_PUBLIC | ACC_ABSTRACT), Forge.type("Base", Forge.OBJECT, "I"), Forge.type("Leaf", "Base").who(access)));
+        Show.kind("unlisted, with a Token of its own", () -> {
+            Forge leaf = Forge.type("Leaf", "Specification$Idle").method(ACC_PROTECTED, "take", "(LSpecification$Token;)V", code -> code.visitInsn(RETURN));
+            Isolated loader = new Isolated("Specification$Token").with("Leaf", leaf.bytes());
+            loader.loadClass("Specification$Token");
+            loader.<Idle>make("Leaf").take(new Token());
+            return "took it";
+        });
     }
 
     static Forge passing(String from, String to) {
@@ -168,6 +183,7 @@ public class Specification implements Opcodes {
         nests();
         selection();
         constraints();
+        unlisted();
         verification();
         definition();
     }

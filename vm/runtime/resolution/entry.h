@@ -1,6 +1,6 @@
 // The word in which a constant, or an invokedynamic, keeps the outcome of its resolution.
 //
-// Invariant: it changes once, from NULL to a result or to a remembered LinkageError (JVMS 5.4.3).
+// Invariant: it changes once, from NULL to a result or to a remembered error (JVMS 5.4.3).
 #pragma once
 
 #include "vm/runtime/resolution.h"

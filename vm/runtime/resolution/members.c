@@ -202,11 +202,11 @@ Method *resolve_method(JavaThread *thread, Class *from, Class *named, Symbol *na
 Method *select_method(JavaThread *thread, const Class *receiver, Method *resolved, Opcode opcode) {
     if (method_dispatch(resolved) == DISPATCH_DIRECT) return resolved;
     Method *selected = class_select_method(receiver, resolved, NULL);
-    if (!selected && opcode == OP_INVOKEVIRTUAL) selected = class_select_unlisted_method(receiver, resolved);
     if (selected) return selected;
     LoadError error = {0};
-    class_select_method(receiver, resolved, &error);
-    return throw_error(thread, &error);
+    selected =
+        (opcode == OP_INVOKEVIRTUAL ? class_select_virtual_method : class_select_method)(receiver, resolved, &error);
+    return selected ? selected : throw_error(thread, &error);
 }
 
 void throw_bad_receiver(JavaThread *thread, Opcode opcode, const Class *receiver, const Class *bound) {
