@@ -171,7 +171,6 @@ typedef struct {
 Node *access_new(Builder *builder, IrOperation operation, Kind kind, Place place, unsigned value_count);
 Node *load(Builder *builder, Place place);
 void store(Builder *builder, Place place, Node *value);
-Node *load_immutable(Builder *builder, Node *base, size_t offset, BasicType type);
 Node *load_afresh(Builder *builder, Node *base, size_t offset, BasicType type); // Never shared or moved.
 void fence(Builder *builder, bool orders_store_and_load);
 Node *length_of(Builder *builder, Node *array);

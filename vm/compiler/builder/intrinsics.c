@@ -15,8 +15,9 @@ static Class *constant_class(Builder *builder, const Node *mirror) {
     return keep_class(builder, class) ? class : NULL;
 }
 
+// The address of a Class keeps nothing alive, so it must not outlive its mirror across a safepoint (hazard 27).
 static Node *load_class_field(Builder *builder, Node *mirror, size_t offset, BasicType type) {
-    return load_afresh(builder, load_immutable(builder, mirror, known.Class_vm_class, TYPE_LONG), offset, type);
+    return load_afresh(builder, load_afresh(builder, mirror, known.Class_vm_class, TYPE_LONG), offset, type);
 }
 
 static Node *mirror_of(Builder *builder, Node *object) {

@@ -26,10 +26,6 @@ Node *load(Builder *builder, Place place) {
     return place.alias == ALIAS_ANY ? add_node(builder, node) : add_numbered(builder, node);
 }
 
-Node *load_immutable(Builder *builder, Node *base, size_t offset, BasicType type) {
-    return load(builder, (Place){base, .offset = (int32_t)offset, .type = type, .alias = ALIAS_IMMUTABLE});
-}
-
 Node *load_afresh(Builder *builder, Node *base, size_t offset, BasicType type) {
     return load(builder, (Place){base, .offset = (int32_t)offset, .type = type, .alias = ALIAS_ANY});
 }

@@ -10,7 +10,7 @@ static void call_member(Builder *builder, const Method *stand_in, Node *member_n
     Node *resolved = load_afresh(builder, member_name, known.MemberName_method, TYPE_REFERENCE);
     Node **inputs = BUILDER_NEW_ARRAY(builder, Node *, passed_slots + 1);
     memcpy(inputs, top_slots(builder, stand_in->argument_slots), passed_slots * sizeof(Node *));
-    inputs[passed_slots] = load_immutable(builder, resolved, known.ResolvedMethodName_vm_method, TYPE_LONG);
+    inputs[passed_slots] = load_afresh(builder, resolved, known.ResolvedMethodName_vm_method, TYPE_LONG);
     Call call = {.kind = CALL_COMPUTED, .result_type = stand_in->result_type};
     add_call(builder, call, stand_in->argument_slots, inputs, passed_slots + 1);
 }
