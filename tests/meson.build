@@ -25,7 +25,7 @@ if criterion.found()
   subdir('fuzz')
 endif
 
-# The command tests and bench/run compile these themselves. This target tells clang-tidy and editors how.
+# The tests and bench/run compile these themselves. This target tells clang-tidy and editors how.
 static_library(
   'jni_fixtures',
   files(
@@ -41,6 +41,7 @@ static_library(
     'commands/jni/stepping.c',
     'commands/jni/tenants.c',
     'commands/jni/unkind.c',
+    'java/saboteur.c',
   ),
   dependencies: jni,
   build_by_default: false,

@@ -140,6 +140,19 @@ class Program:
         return bool(reference.stdout) and [str(reference.exit_code)] == (self.stated("exit") or ["0"])
 
 
+def select(names: list[str]) -> list[Path]:
+    """The sources of the named tests, folders and files; of all tests and bundled programs, if none is named."""
+    known = sorted(path for path in LIBRARY.parent.glob("*/*.java") if path.parent != LIBRARY)
+    known += sorted(API.parent.glob("programs/*.java"))
+    chosen = []
+    for name in names:
+        matches = [path for path in known if name in (path.stem, path.parent.name, f"{path.parent.name}/{path.stem}")]
+        if not matches and not Path(name).is_file():
+            sys.exit(f"There is no test, folder of tests or file called '{name}'.")
+        chosen += matches or [Path(name)]
+    return list(dict.fromkeys(chosen)) or known
+
+
 def compile_missing(programs: list[Program]) -> None:
     """Gives each program that compiles its folder. The cache is shared, so a folder appears whole or not at all."""
     missing = [program for program in programs if not program.folder.exists()]

@@ -1,5 +1,7 @@
 // jdk.internal.perf.Perf. The library counts into the buffers that it gets here; no other process can read them.
+#include "classloading/cld.h"
 #include "support/clock.h"
+#include "support/memory.h"
 #include "vm/jdk/builtins.h"
 #include "vm/runtime/exception.h"
 
@@ -9,9 +11,11 @@
 
 // A counter lasts as long as the VM.
 static Value new_counter(JavaThread *thread, const void *initial, size_t initial_bytes, size_t size_bytes) {
-    void *counter = native_memory_or_throw(thread, size_bytes);
-    if (!counter) return NO_VALUE;
-    memcpy(memset(counter, 0, size_bytes), initial, MIN(initial_bytes, size_bytes));
+    if (!memory_has_room(size_bytes)) {
+        throw_out_of_memory(thread, OUT_OF_METADATA);
+        return NO_VALUE;
+    }
+    void *counter = memcpy(cld_allocate(boot_cld, size_bytes), initial, MIN(initial_bytes, size_bytes));
     JNIEnv *env = thread_env(thread);
     mutator_block(thread_mutator(thread));
     jobject buffer = (*env)->NewDirectByteBuffer(env, counter, (jlong)size_bytes);

@@ -4,6 +4,7 @@
 #include "vm/runtime/frame.h"
 #include "vm/runtime/interpreter_host.h"
 #include "vm/runtime/resolution.h"
+#include "vm/runtime/sabotage.h"
 
 static void lay_out_as_locals(const Method *method, const Value *arguments, Value *locals) {
     if (!method_is_static(method)) *locals++ = *arguments++;
@@ -14,6 +15,8 @@ static void lay_out_as_locals(const Method *method, const Value *arguments, Valu
 }
 
 Value call_method(JavaThread *thread, Method *method, const Value *arguments) {
+    ASSERT(!has_exception(thread), "%s is called with an exception pending", method->name->text);
+    if (is_sabotaged(thread)) return NO_VALUE;
     Value locals[method->argument_slots + 1];
     lay_out_as_locals(method, arguments, locals);
     if (pointer_load(&method->nmethod)) return compiled_call(thread, method, locals);

@@ -5,6 +5,7 @@
 #include "classloading/modules.h"
 #include "vm/runtime/exception.h"
 #include "vm/runtime/object.h"
+#include "vm/runtime/sabotage.h"
 
 static Ref module_object_of(const Class *class) {
     Module *module = class_module(class);
@@ -19,6 +20,7 @@ static void set_if_given(Ref mirror, size_t offset, Handle value) {
 }
 
 bool mirror_create(JavaThread *thread, Class *class, Handle protection_domain, Handle class_data) {
+    if (is_sabotaged(thread)) return false;
     class_place_statics(class, known.Class->instance_bytes);
     Ref mirror = gc_allocate_mirror(&thread->gc, known.Class->id, class->mirror_bytes, class->static_ref_count,
                                     &class->cld->handles);

@@ -5,6 +5,7 @@
 #include "vm/runtime/known.h"
 #include "vm/runtime/leaks/leaks.h"
 #include "vm/runtime/loading.h"
+#include "vm/runtime/sabotage.h"
 
 #include <string.h>
 
@@ -12,7 +13,7 @@ enum { MAX_ARRAY_LENGTH = INT32_MAX - 2 }; // As on HotSpot.
 
 static Ref or_out_of_memory(JavaThread *thread, Ref object) {
     if (UNLIKELY(ref_is_null(object))) throw_out_of_memory(thread, OUT_OF_HEAP);
-    return object;
+    return !ref_is_null(object) && is_sabotaged(thread) ? NULL_REF : object;
 }
 
 Ref object_register_finalizer(JavaThread *thread, Ref object) {

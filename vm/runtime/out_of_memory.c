@@ -8,6 +8,7 @@
 #include "vm/runtime/leaks/leaks.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/options.h"
+#include "vm/runtime/sabotage.h"
 #include "vm/runtime/strings.h"
 
 #include <stdio.h>
@@ -61,6 +62,7 @@ void throw_out_of_memory(JavaThread *thread, Shortage shortage) {
 }
 
 void *native_memory_or_throw(JavaThread *thread, size_t size_bytes) {
+    if (is_sabotaged(thread)) return NULL;
     void *block = memory_try_resize(NULL, size_bytes);
     if (!block) throw_new(thread, "OutOfMemoryError", "no native memory for %zu bytes", size_bytes);
     return block;
