@@ -11,6 +11,14 @@ def test_native_code_sees_what_it_sees_on_java(run, rapidan, jdk, made, main, li
     assert rapidan(*oracle.MODES[mode], *arguments).stdout == run(jdk / "bin/java", *arguments).stdout
 
 
+def test_what_native_code_defines_in_the_boot_loader_is_checked(rapidan, made):
+    assert rapidan("-cp", made("Natives.java"), "Natives", made("natives.c"), "malformed").stdout.splitlines() == [
+        "a length but no bytes: threw java.lang.ClassFormatError",
+        "a descriptor with no end: threw java.lang.ClassFormatError",
+        "sound: null",
+    ]
+
+
 def test_loading_a_library_leaves_subnormal_numbers_on(rapidan, made):
     assert rapidan("-cp", made("FastMath.java"), "FastMath", made("fast_math.c")).stdout == "1.0E-323\n"
 

@@ -78,7 +78,7 @@ def test_the_statistics_have_the_subtree_of_unloading(rapidan):
         assert int(count) >= 5 and levels == sorted(levels) and levels[0] <= int(mean) <= levels[-1]
 
 
-@pytest.mark.parametrize("option", ["-Xlog:class+load,class+unload", "-verbose:class"])
+@pytest.mark.parametrize("option", ["-Xlog:class+load,class+unload", "-verbose:class", "-verbose:gc,class"])
 def test_each_class_is_logged_as_it_loads_and_unloads(rapidan, option):
     output = rapidan(option, "--run", "Plugins", "10").stdout
     loads = messages(output, "class,load")

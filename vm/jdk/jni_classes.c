@@ -14,17 +14,18 @@ static jclass local_class(JavaThread *thread, const Class *class) {
     return class ? local_new(thread, class_mirror(class)) : NULL;
 }
 
-// The loader of the running native method; in JNI_OnLoad, of the class that asked for the library; in JNI_OnUnload,
-// when that is gone, the boot loader; and with no Java frame at all, the system loader.
+static Cld *system_loader(void) { return loader_cld(get_ref(class_mirror(known.ClassLoader), known.ClassLoader_scl)); }
+
+// The loader of the running native method; in JNI_OnLoad, of the class that asked for the library. In JNI_OnUnload,
+// when that is gone, and with no Java frame at all, the system loader.
 static Cld *callers_loader(JavaThread *thread) {
     StackWalk walk = stack_walk_start(thread);
     JavaFrame top;
-    if (!stack_walk_next(&walk, &top))
-        return loader_cld(get_ref(class_mirror(known.ClassLoader), known.ClassLoader_scl));
+    if (!stack_walk_next(&walk, &top)) return system_loader();
     if (top.method->holder != known.NativeLibraries) return top.method->holder->cld;
     Ref asker = value_ref(call_method(thread, known.NativeLibraries_getFromClass, NULL));
     if (has_exception(thread)) return NULL;
-    return ref_is_null(asker) ? boot_cld : mirror_class(asker)->cld;
+    return ref_is_null(asker) ? system_loader() : mirror_class(asker)->cld;
 }
 
 // Some libraries write "Ljava/lang/String;", which `java` accepts. No class has a semicolon in its name.
@@ -50,13 +51,15 @@ static Ref define_in(JavaThread *thread, jobject loader, const char *name, Bytes
     HANDLE_SCOPE(thread);
     Handle kept_loader = handle_from_jni(thread, loader);
     SCOPED_SYMBOL symbol = name ? symbol_of(name) : NULL;
-    return define_class(thread,
-                        &(ClassDefinition){.loader = loader_cld(deref(kept_loader)), .bytes = bytes, .name = symbol});
+    return define_class(
+        thread, &(ClassDefinition){
+                    .loader = loader_cld(deref(kept_loader)), .bytes = bytes, .name = symbol, .is_from_jni = true});
 }
 
 static jclass define_class_from_bytes(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes, jsize length) {
     JNI_ENTRY(env);
-    return local_new(thread, define_in(thread, loader, name, (Bytes){(const uint8_t *)bytes, MAX(length, 0)}));
+    return local_new(thread,
+                     define_in(thread, loader, name, (Bytes){(const uint8_t *)bytes, bytes ? MAX(length, 0) : 0}));
 }
 
 static jclass get_superclass(JNIEnv *env, jclass mirror) {
@@ -112,16 +115,28 @@ static jmethodID find_method_id(JNIEnv *env, jclass mirror, const char *name, co
     return NULL;
 }
 
+// A static field hides no instance field here, nor the reverse.
+static Field *find_field_of_kind(const Class *class, const Symbol *name, const Symbol *descriptor, bool is_static) {
+    for (; class; class = class->super) {
+        Field *field = class_find_field(class, name, descriptor);
+        if (!field || field_is_static(field) == is_static) return field;
+    }
+    return NULL;
+}
+
 static jfieldID find_field_id(JNIEnv *env, jclass mirror, const char *name, const char *descriptor, bool is_static) {
     JNI_ENTRY(env);
     Class *class = class_from_jni(mirror);
     if (!initialize_class(thread, class)) return NULL;
     SCOPED_SYMBOL name_symbol = symbol_of(name);
     SCOPED_SYMBOL descriptor_symbol = symbol_of(descriptor);
-    Field *field = class_find_field(class, name_symbol, descriptor_symbol);
-    if (field && field_is_static(field) == is_static) return (jfieldID)field;
-    throw_new(thread, "NoSuchFieldError", "%s", name);
-    return NULL;
+    Field *field = find_field_of_kind(class, name_symbol, descriptor_symbol, is_static);
+    if (!field) {
+        throw_new(thread, "NoSuchFieldError", "%s", name);
+        return NULL;
+    }
+    // The class may have left an interface uninitialized, and so without even its constants.
+    return !class_is_interface(field->holder) || initialize_class(thread, field->holder) ? (jfieldID)field : NULL;
 }
 
 static jmethodID get_method_id(JNIEnv *env, jclass mirror, const char *name, const char *descriptor) {

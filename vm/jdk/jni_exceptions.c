@@ -1,6 +1,7 @@
 // JNI: throwing and catching.
 #include "support/text.h"
 #include "vm/jdk/jni_table.h"
+#include "vm/runtime/async_exception.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/threads.h"
@@ -20,14 +21,16 @@ static jint throw_with_message(JNIEnv *env, jclass mirror, const char *message) 
     return JNI_OK;
 }
 
+// This and the next are how native code that runs for long learns of an asynchronous exception.
 static jthrowable exception_occurred(JNIEnv *env) {
     VM_ENTRY(env);
+    async_exception_try_throw(thread);
     return local_new(thread, pending_exception(thread));
 }
 
 static jboolean exception_check(JNIEnv *env) {
     VM_ENTRY(env);
-    return has_exception(thread);
+    return async_exception_try_throw(thread) || has_exception(thread);
 }
 
 static void exception_clear(JNIEnv *env) {
@@ -47,7 +50,9 @@ static void exception_describe(JNIEnv *env) {
     if (!ref_is_null(take_exception(thread))) exception_print(deref(exception));
 }
 
-static void fatal_error(JNIEnv *env, const char *message) { FATAL("native code called FatalError: %s", message); }
+static void fatal_error(JNIEnv *env, const char *message) {
+    FATAL("native code called FatalError: %s", message ? message : "no message");
+}
 
 void jni_install_exceptions(JniTable *table) {
     table->Throw = throw_object;

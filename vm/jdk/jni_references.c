@@ -28,11 +28,15 @@ static jobject new_local_ref(JNIEnv *env, jobject object) {
     return local_new(thread, from_jni(object));
 }
 
+static bool is_on_handle_stack(const JavaThread *thread, jobject object) {
+    return (Root *)object >= thread->handles_base && (Root *)object < thread->handles_top;
+}
+
 // An argument is a slot of the method's frame, which keeps it until the method returns.
 static void delete_local_ref(JNIEnv *env, jobject object) {
     VM_ENTRY(env);
     Root *cell = (Root *)object;
-    if (tag_of(object) || cell < thread->handles_base || cell >= thread->handles_top) return;
+    if (tag_of(object) || !is_on_handle_stack(thread, object)) return;
     *cell = root_of(NULL_REF);
     if (cell < local_frame.floor) return;
     if (!local_frame.hole_count++ || cell < local_frame.lowest_hole) local_frame.lowest_hole = cell;
@@ -95,7 +99,10 @@ static void delete_global_or_weak_ref(JNIEnv *env, jobject object) {
 
 static jobjectRefType get_object_ref_type(JNIEnv *env, jobject object) {
     static const jobjectRefType BY_TAG[] = {JNILocalRefType, JNIGlobalRefType, JNIWeakGlobalRefType, JNIInvalidRefType};
-    return object ? BY_TAG[tag_of(object)] : JNIInvalidRefType;
+    const JavaThread *thread = env_thread(env);
+    bool is_argument = (Value *)object >= thread->stack_base && (Value *)object < thread->stack_end;
+    return tag_of(object) || is_argument || is_on_handle_stack(thread, object) ? BY_TAG[tag_of(object)]
+                                                                               : JNIInvalidRefType;
 }
 
 // Native code polls a weak reference by comparing it with null, which must not keep its object alive.

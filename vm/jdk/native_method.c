@@ -68,11 +68,9 @@ static void append_mangled(Text *name, const char *text, const char *end) {
 }
 
 // A part of a name that starts with one of these digits would read as an escape, and so name another method's function.
-static bool can_be_mangled(const char *text) {
-    for (const char *part = text; part; part = strchr(part, '/')) {
-        part += *part == '/';
-        if (*part >= '0' && *part <= '3') return false;
-    }
+static bool can_be_mangled(const char *text, size_t length) {
+    for (size_t i = 0; i < length; i++)
+        if (text[i] >= '0' && text[i] <= '3' && (i == 0 || text[i - 1] == '/')) return false;
     return true;
 }
 
@@ -100,7 +98,11 @@ static void *find_in_loader(JavaThread *thread, const Cld *cld, const char *name
 }
 
 static void *find_function(JavaThread *thread, const Method *method) {
-    if (!can_be_mangled(method->holder->name->text) || !can_be_mangled(method->name->text)) return NULL;
+    const Symbol *class_name = method->holder->name;
+    const char *descriptor = method->descriptor->text;
+    if (!can_be_mangled(class_name->text, class_name->length) ||
+        !can_be_mangled(method->name->text, method->name->length))
+        return NULL;
     SCOPED_TEXT(short_name);
     SCOPED_TEXT(long_name);
     append_short_name(&short_name, method);
@@ -110,7 +112,8 @@ static void *find_function(JavaThread *thread, const Method *method) {
     if (cld == boot_cld) function = libjava_find(thread, short_name.chars);
     if (cld == boot_cld && !function) function = libjava_find(thread, long_name.chars);
     if (!function) function = find_in_loader(thread, cld, short_name.chars);
-    if (!function && can_be_mangled(method->descriptor->text)) function = find_in_loader(thread, cld, long_name.chars);
+    if (!function && can_be_mangled(descriptor, descriptor_result(descriptor).text - descriptor))
+        function = find_in_loader(thread, cld, long_name.chars);
     return function;
 }
 

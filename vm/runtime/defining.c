@@ -88,12 +88,13 @@ static Class *try_define(JavaThread *thread, Cld *cld, const ClassDefinition *de
         .expected_name = definition->name,
         .bytes_are_permanent = definition->origin == FROM_BOOT_MODULE,
         .is_hidden = definition->is_hidden,
-        .is_trusted = is_library || is_reflection_loader(cld) || !options.verify_bytecode,
+        .is_trusted = (is_library && !definition->is_from_jni) || is_reflection_loader(cld) || !options.verify_bytecode,
         .is_privileged = definition->is_privileged || is_boot_or_platform(definition->loader),
         .allows_preview = options.enable_preview,
     };
     Class *class = class_parse(cld, &source, error);
     if (!class) return NULL;
+    class->is_trusted |= is_library;
     if (definition->nest_host) {
         cld_record_dependency(cld, definition->nest_host);
         pointer_store(&class->nest_host, definition->nest_host);

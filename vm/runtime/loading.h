@@ -44,6 +44,7 @@ typedef struct {
     Handle class_data;
     Class *nest_host; // For a hidden nestmate.
     bool is_hidden, is_strong, is_privileged;
+    bool is_from_jni; // Its format is checked even in the boot loader.
     ClassOrigin origin;
 } ClassDefinition;
 

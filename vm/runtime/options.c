@@ -148,19 +148,33 @@ static bool take_shorthand(const char *option) {
     return false;
 }
 
+static const char *verbose_selectors(const char *kind) {
+    if (strcmp(kind, "class") == 0) return "class+load,class+unload";
+    if (strcmp(kind, "jni") == 0) return "jni+resolve=debug";
+    return strcmp(kind, "gc") == 0 ? "gc" : NULL;
+}
+
+// The JNI specification lets it have a list: -verbose:gc,class.
+static bool take_verbose(const char *option) {
+    const char *kinds = strcmp(option, "-verbose") == 0 ? "class" : after_prefix(option, "-verbose:");
+    if (!kinds) return false;
+    SCOPED_TEXT(copy);
+    SCOPED_TEXT(selection);
+    text_printf(&copy, "%s", kinds);
+    for (char *rest = copy.chars; rest;) {
+        const char *selectors = verbose_selectors(strsep(&rest, ","));
+        if (!selectors) return false;
+        text_printf(&selection, "%s%s", selectors, rest ? "," : "");
+    }
+    if (selection.length) log_select_on_stdout(selection.chars);
+    return selection.length;
+}
+
 static bool take_plain_word(const char *option) {
-    if (strcmp(option, "-verbose") == 0 || strcmp(option, "-verbose:class") == 0)
-        log_select_on_stdout("class+load,class+unload");
-    else if (strcmp(option, "-verbose:gc") == 0)
-        log_select_on_stdout("gc");
-    else if (strcmp(option, "-verbose:jni") == 0)
-        log_select_on_stdout("jni+resolve=debug");
-    else if (strcmp(option, "-Xlog") == 0)
-        return log_configure(option);
-    else if (strcmp(option, "--enable-preview") == 0)
-        options.enable_preview = true;
-    else
-        return false;
+    if (take_verbose(option)) return true;
+    if (strcmp(option, "-Xlog") == 0) return log_configure(option);
+    if (strcmp(option, "--enable-preview") != 0) return false;
+    options.enable_preview = true;
     return true;
 }
 

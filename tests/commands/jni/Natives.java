@@ -1,7 +1,7 @@
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** Drives natives.c through the JNI function table. Its argument is the path of that library. */
+/** Drives natives.c through the JNI function table. Its first argument is the path of that library. */
 public class Natives {
     static class Base {
         boolean z; byte b; char c; short s; int i; volatile long j; float f; double d; Object l;
@@ -55,6 +55,18 @@ public class Natives {
         static native int Xst();
     }
 
+    static class Answering implements Runnable {
+        static native java.util.Map<?, ?> get();
+
+        @Override public void run() { get(); }
+    }
+
+    interface Numbered { int number = 7; }
+    static class Heir implements Numbered {}
+    static class Counted { int number = 8; }
+    static class Shadowing extends Counted { static int number = 9; }
+    static class Reshadowing extends Shadowing { int number = 10; }
+
     static class Late {
         static final String NAME = String.valueOf(System.nanoTime()).replaceAll(".+", "late");
 
@@ -84,6 +96,8 @@ public class Natives {
     static native Object reflectBack(Object member);
     static native String relate(Class<?> one, Class<?> other, Object instance);
     static native Class<?> define(ClassLoader loader, byte[] bytes);
+    static native Class<?> defineNothing(int length);
+    static native int readInt(Class<?> type, Object instance);
 
     static native String strings(String text, int start, int count);
     static native void editCopy(int[] array, int mode);
@@ -96,12 +110,14 @@ public class Natives {
     static native void throwNew(Class<?> type, String message);
     static native Object catchFrom(Runnable action, boolean rethrows);
     static native void carryOn(Runnable failing, Runnable next, Object[] results);
+    static native void awaitException(boolean[] begun, boolean wantsObject);
     static native int recurse(int depth);
     static native int walkWithTwoReferences(Object[] ring, int steps);
     static native Object throughLocalFrames(Object value);
     static native void remember(Object strong, Object weak);
     static native boolean isWeakCleared();
     static native Object forget();
+    static native String kindsOfReference(Object argument);
     static native String lockAndUnlock(Object lock);
     static native void lock(Object lock);
     static native void unlock(Object lock);
@@ -111,7 +127,22 @@ public class Natives {
 
     static String describeThread() {
         Thread self = Thread.currentThread();
-        return self.getName() + " " + self.isDaemon() + " " + self.getThreadGroup().getName();
+        return self.getName() + " " + self.isDaemon() + " " + self.getThreadGroup().getName() + " " + self.getContextClassLoader();
+    }
+
+    @SuppressWarnings("deprecation")
+    static String stopInNativeCode(boolean wantsObject) throws InterruptedException {
+        boolean[] begun = {false};
+        String[] outcome = {"not seen until the method returned"};
+        Thread waiter = new Thread(() -> {
+            awaitException(begun, wantsObject);
+            outcome[0] = "seen and cleared";
+        });
+        waiter.start();
+        while (!begun[0]) Thread.sleep(1);
+        waiter.stop();
+        waiter.join();
+        return outcome[0];
     }
 
     static void binding() {
@@ -123,6 +154,10 @@ public class Natives {
         Show.kind("a name that reads as an escape", () -> {
             byte[] bytes = new String(Isolated.bytesOf("Natives$Posing"), "ISO-8859-1").replace("Xst", "1st").getBytes("ISO-8859-1");
             return java.lang.invoke.MethodHandles.lookup().defineClass(bytes).getDeclaredMethod("1st").invoke(null);
+        });
+        Show.failure("such a name in the result, which is no part of a function's", () -> {
+            byte[] bytes = new String(Isolated.bytesOf("Natives$Answering"), "ISO-8859-1").replace("/Map", "/1ap").getBytes("ISO-8859-1");
+            ((Runnable) Raw.UNSAFE.allocateInstance(java.lang.invoke.MethodHandles.lookup().defineClass(bytes))).run();
         });
         Show.value("synchronized", () -> new Natives().holdsOwnLock());
         Show.effect("missing", () -> missing(null));
@@ -166,6 +201,10 @@ public class Natives {
                 + relate(int.class, Object.class, "") + relate(String[].class, Object[].class, new int[0]));
         Show.value("defined", () -> define(new Isolated(), Isolated.bytesOf("Natives$Base")).getClassLoader().getName());
         Show.kind("truncated", () -> define(new Isolated(), Arrays.copyOf(Isolated.bytesOf("Natives$Base"), 20)));
+        Show.kind("no bytes", () -> defineNothing(0));
+        Show.kind("a constant that nothing has used", () -> readInt(Heir.class, null));
+        Show.kind("a field behind a static one", () -> readInt(Shadowing.class, new Shadowing()));
+        Show.kind("a static field behind another", () -> readInt(Reshadowing.class, null));
     }
 
     static void data() {
@@ -196,6 +235,7 @@ public class Natives {
         Show.effect("pending all along", () -> carryOn(() -> Integer.parseInt("first"), () -> results[2] = "" + results.length, results));
         Show.value("done meanwhile", () -> results);
         Show.effect("replaced", () -> carryOn(() -> Integer.parseInt("first"), () -> Integer.parseInt("second"), results));
+        Show.value("stopped", () -> stopInNativeCode(false) + ", " + stopInNativeCode(true));
         Show.kind("endless recursion", () -> recurse(0));
         Object[] ring = new Object[1];
         ring[0] = ring;
@@ -204,6 +244,7 @@ public class Natives {
         remember(new StringBuilder("strong"), new Object());
         Show.value("hazard 19: polling a weak reference", () -> Collect.until(Natives::isWeakCleared));
         Show.value("global", Natives::forget);
+        Show.value("kinds of reference", () -> kindsOfReference(ring));
         Show.value("monitors", () -> lockAndUnlock(new Object()));
         Show.value("a lock that outlasts its call", () -> {
             synchronized (ring) { lock(results); }
@@ -214,8 +255,20 @@ public class Natives {
         Show.value("attached", () -> onNativeThread(false) + ", " + onNativeThread(true));
     }
 
-    public static void main(String[] arguments) throws InterruptedException {
+    /** The boot loader gets these, and java trusts it too far to be asked. */
+    static void defineWhatIsNoClass() throws Exception {
+        Show.kind("a length but no bytes", () -> defineNothing(100));
+        byte[] bytes = new String(Isolated.bytesOf("Natives$Base"), "ISO-8859-1").replace("(J)J", "(JJJ").getBytes("ISO-8859-1");
+        Show.kind("a descriptor with no end", () -> define(null, bytes));
+        Show.kind("sound", () -> define(null, Isolated.bytesOf("Natives$Base")).getClassLoader());
+    }
+
+    public static void main(String[] arguments) throws Exception {
         System.load(arguments[0]);
+        if (arguments.length > 1) {
+            defineWhatIsNoClass();
+            return;
+        }
         binding();
         members();
         data();

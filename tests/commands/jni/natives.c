@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #define NATIVE(Result, name, ...) \
     JNIEXPORT Result Java_Natives_##name(JNIEnv *env, jclass self __VA_OPT__(, ) __VA_ARGS__)
@@ -62,6 +63,7 @@ NATIVE(jint, overloaded___3I, jintArray value) { return 1; }
 NATIVE(jint, overloaded__Ljava_lang_String_2, jstring value) { return 2; }
 NATIVE(jint, gr_000f6_000dfe_1_00024) { return 3; }
 NATIVE(jint, 00024Posing_1st) { return 4; } // Of a method `Posing_st`, as it reads.
+NATIVE(jobject, 00024Answering_get__) { return NULL; }
 NATIVE(jboolean, holdsOwnLock) { return holds_lock(env, self); }
 
 static jint answer(JNIEnv *env, jclass self) { return 42; }
@@ -176,6 +178,14 @@ NATIVE(jclass, define, jobject loader, jbyteArray array) {
     return defined;
 }
 
+NATIVE(jclass, defineNothing, jint length) { return JNI(DefineClass, NULL, NULL, NULL, length); }
+
+NATIVE(jint, readInt, jclass type, jobject instance) {
+    jfieldID field = (instance ? (*env)->GetFieldID : (*env)->GetStaticFieldID)(env, type, "number", "I");
+    if (!field) return 0;
+    return instance ? JNI(GetIntField, instance, field) : JNI(GetStaticIntField, type, field);
+}
+
 // Strings, arrays and buffers.
 
 NATIVE(jstring, strings, jstring text, jint start, jint count) {
@@ -260,6 +270,13 @@ NATIVE(void, carryOn, jobject failing, jobject next, jobjectArray results) {
     run(env, next);
 }
 
+// Gives up after ten seconds. Calls nothing but the one function once it has said that it has begun.
+NATIVE(void, awaitException, jobject begun, jboolean wants_object) {
+    JNI(SetBooleanArrayRegion, begun, 0, 1, &(jboolean){JNI_TRUE});
+    for (int i = 0; i < 10000; i++, usleep(1000))
+        if (wants_object ? JNI(ExceptionOccurred) != NULL : JNI(ExceptionCheck)) return JNI(ExceptionClear);
+}
+
 NATIVE(jint, recurse, jint depth) {
     return JNI(CallStaticIntMethod, self, JNI(GetStaticMethodID, self, "recurseFromJava", "(I)I"), depth);
 }
@@ -303,6 +320,13 @@ NATIVE(jobject, forget) {
     JNI(DeleteGlobalRef, strong);
     JNI(DeleteWeakGlobalRef, weak);
     return are_kinds_right ? kept : NULL;
+}
+
+NATIVE(jstring, kindsOfReference, jobject argument) {
+    void *nothing = NULL;
+    return format(env, "%d %d %d %d %d", JNI(GetObjectRefType, argument), JNI(GetObjectRefType, self),
+                  JNI(GetObjectRefType, NULL), JNI(GetObjectRefType, (jobject)&nothing),
+                  JNI(GetObjectRefType, (jobject)&vm));
 }
 
 NATIVE(jstring, lockAndUnlock, jobject lock) {

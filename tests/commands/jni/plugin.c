@@ -18,9 +18,11 @@ JNIEXPORT jint JNI_OnLoad(JavaVM *vm, void *reserved) {
     return JNI_VERSION_1_8;
 }
 
+// Here that loader is gone, and FindClass must ask the system loader.
 JNIEXPORT void JNI_OnUnload(JavaVM *vm, void *reserved) {
     JNIEnv *env = NULL;
     (*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_1_8);
+    if (!(*env)->FindClass(env, "Unloading")) return;
     jclass system = (*env)->FindClass(env, "java/lang/System");
     jmethodID set = (*env)->GetStaticMethodID(env, system, "setProperty",
                                               "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;");
