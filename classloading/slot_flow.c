@@ -17,16 +17,24 @@ typedef struct {
 } Pending;
 
 // What only the analysis needs to know of a block.
-typedef struct {
+typedef struct BlockNotes {
     Instruction last;
     uint64_t *live_at_start, *written;
+    struct Predecessor *predecessors; // But for those by ret or by an exception.
+    struct BlockNotes *next_stale;
+    bool is_stale; // What is live in it may have changed.
 } BlockNotes;
+
+typedef struct Predecessor {
+    BlockNotes *from;
+    struct Predecessor *next;
+} Predecessor;
 
 typedef struct {
     const Method *method;
     SlotFlow *flow;
     Arena scratch;
-    BlockNotes *notes;
+    BlockNotes *notes, *stale;
     VECTOR(unsigned) return_bcis; // After each jsr.
     VECTOR(Pending) pending;
     SlotState state, thrown;
@@ -116,7 +124,7 @@ static void make_blocks(Analysis *analysis) {
         Instruction last = instruction_at(method->code, bci);
         while (!is_start[last.next]) last = instruction_at(method->code, last.next);
         flow->blocks[i] = (SlotBlock){bci, last.next, NULL, kept_bits, kept_bits + words};
-        analysis->notes[i] = (BlockNotes){last, scratch_bits, scratch_bits + words};
+        analysis->notes[i] = (BlockNotes){.last = last, .live_at_start = scratch_bits, .written = scratch_bits + words};
         slot_flow_scan_uses(method, &flow->blocks[i], bci, scratch_bits, scratch_bits + words);
         bci = last.next;
     }
@@ -142,11 +150,46 @@ static bool update_liveness(Analysis *analysis, SlotBlock *block, BlockNotes *no
     return added;
 }
 
+static void add_predecessor(Analysis *analysis, unsigned bci, void *from) {
+    BlockNotes *to = notes_at(analysis, bci);
+    Predecessor *edge = ARENA_NEW(&analysis->scratch, Predecessor);
+    *edge = (Predecessor){from, to->predecessors};
+    to->predecessors = edge;
+}
+
+static void mark_stale(Analysis *analysis, BlockNotes *notes) {
+    if (notes->is_stale) return;
+    notes->is_stale = true;
+    notes->next_stale = analysis->stale;
+    analysis->stale = notes;
+}
+
+// Those from which a jump, a ret or an exception leads to this block.
+static void mark_predecessors_stale(Analysis *analysis, const SlotBlock *block, const BlockNotes *notes) {
+    for (const Predecessor *edge = notes->predecessors; edge; edge = edge->next) mark_stale(analysis, edge->from);
+    if (block->start_bci && notes[-1].last.opcode == OP_JSR)
+        for (unsigned i = 0; i < analysis->flow->block_count; i++)
+            if (analysis->notes[i].last.opcode == OP_RET) mark_stale(analysis, &analysis->notes[i]);
+    for (unsigned i = 0; i < analysis->method->handler_count; i++) {
+        const ExceptionHandler *handler = &analysis->method->handlers[i];
+        if (handler->handler_bci != block->start_bci) continue;
+        BlockNotes *last = notes_at(analysis, handler->end_bci - 1);
+        for (BlockNotes *covered = notes_at(analysis, handler->start_bci); covered <= last; covered++)
+            mark_stale(analysis, covered);
+    }
+}
+
+// Sweeping until nothing changes would take as many sweeps as there are backward jumps in a row.
 static void find_liveness(Analysis *analysis) {
-    for (bool is_changed = true; is_changed;) {
-        is_changed = false;
-        for (unsigned i = analysis->flow->block_count; i-- > 0;)
-            is_changed |= update_liveness(analysis, &analysis->flow->blocks[i], &analysis->notes[i]);
+    for (BlockNotes *notes = analysis->notes; notes < analysis->notes + analysis->flow->block_count; notes++) {
+        each_target(analysis, notes->last, add_predecessor, notes);
+        mark_stale(analysis, notes);
+    }
+    for (BlockNotes *notes; (notes = analysis->stale);) {
+        SlotBlock *block = &analysis->flow->blocks[notes - analysis->notes];
+        analysis->stale = notes->next_stale;
+        notes->is_stale = false;
+        if (update_liveness(analysis, block, notes)) mark_predecessors_stale(analysis, block, notes);
     }
 }
 

@@ -161,3 +161,12 @@ Test(slot_maps, a_subroutine_keeps_the_references_of_the_jsr_that_called_it) {
     cr_assert_str_eq(picture(method, method_slot_map_in_frame(method, 12, read_slot, (unsigned[]){0, 3})), "RV");
     cr_assert_str_eq(picture(method, method_slot_map_in_frame(method, 12, read_slot, (unsigned[]){0, 9})), "VV");
 }
+
+Test(slot_maps, liveness_follows_a_long_chain_of_backward_jumps_at_once) {
+    enum { LENGTH = 32000, LAST_JUMP_BCI = LENGTH - 3 };
+    static uint8_t instructions[LENGTH] = {OP_GOTO, U2(LAST_JUMP_BCI), OP_ALOAD_0, OP_ARETURN, OP_GOTO, U2(-2)};
+    for (int bci = 8; bci < LENGTH; bci += 3) memcpy(&instructions[bci], (uint8_t[]){OP_GOTO, U2(-3)}, 3);
+    Code code = {1, 2000, .code = {instructions, sizeof instructions}};
+    const uint64_t *live = method_live_locals(analyzed("([I[I)[I", code), 0);
+    cr_assert(slot_bit(live, 0) && !slot_bit(live, 1));
+}
