@@ -1,7 +1,7 @@
 #include "logging/file.h"
 
 #include "support/clock.h"
-#include "support/descriptors.h"
+#include "support/console.h"
 #include "support/parse.h"
 
 #include <errno.h>
@@ -18,8 +18,8 @@ enum { DEFAULT_FILE_COUNT = 5, MOST_FILES = 1000, DEFAULT_LIMIT_BYTES = 20 * MB 
 static void report_failure(LogFile *file, const char *action) {
     if (file->has_failed) return;
     file->has_failed = true;
-    dprintf(STDERR_FILENO, "Could not %s log file '%s': %s. The program goes on, and log lines may be lost.\n", action,
-            file->path, strerror(errno));
+    console_error("Could not %s log file '%s': %s. The program goes on, and log lines may be lost.\n", action,
+                  file->path, strerror(errno));
 }
 
 static bool parse_option(LogFile *file, const char *option, Text *error) {
@@ -147,7 +147,7 @@ bool log_file_open(LogFile *file, const char *name, const char *options, Text *e
 
 void log_file_write(LogFile *file, const Text *line) {
     if (file->descriptor < 0) return;
-    if (!descriptor_write_all(file->descriptor, line->chars, line->length)) {
+    if (!console_write(file->descriptor, line->chars, line->length)) {
         if (errno != EPIPE) report_failure(file, "write to"); // A reader such as `head` may leave when it likes.
         return;
     }

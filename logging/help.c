@@ -1,8 +1,7 @@
 #include "logging/config.h"
 #include "logging/decorators.h"
 #include "logging/selection.h"
-
-#include <stdio.h>
+#include "support/console.h"
 
 static const char USAGE[] =
     "-Xlog Usage: -Xlog[:[selections][:[output][:[decorators][:output-options]]]]\n"
@@ -46,6 +45,5 @@ void log_print_help(void) {
         tag_set_append_selector(&help, tags);
         text_printf(&help, "%s\n", tags == TAGS_SAFEPOINTCLEANUP ? " (or safepoint+cleanup)" : "");
     }
-    printf("%s%s", help.chars, OUTPUTS_AND_EXAMPLES);
-    (void)fflush(stdout);
+    console_output("%s%s", help.chars, OUTPUTS_AND_EXAMPLES);
 }

@@ -2,9 +2,9 @@
 
 #include "logging/async.h"
 #include "logging/outputs.h"
+#include "support/console.h"
 
 #include <errno.h>
-#include <stdio.h>
 
 static void write_now(const LogEvent *event, const Text *message) {
     LOCKED_SCOPE(&log_outputs_lock);
@@ -32,7 +32,7 @@ void log_refusal(const char *format, ...) {
     if (log_is_enabled(LEVEL_ERROR, TAGS_LOGGING))
         log_write(LEVEL_ERROR, TAGS_LOGGING, "%s", message.chars);
     else
-        (void)fprintf(stderr, "%s\n", message.chars);
+        console_error("%s\n", message.chars);
 }
 
 void log_print_plain(const char *format, ...) {

@@ -1,5 +1,7 @@
 #include "support/check.h"
 
+#include "support/console.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +19,6 @@ void fatal_at(const char *file, int line, const char *format, ...) {
     va_end(arguments);
     last_words = message;
     (void)fflush(stdout);
-    (void)fprintf(stderr, "rapidan: %s\n", message);
+    console_error("rapidan: %s\n", message);
     abort();
 }

@@ -1,9 +1,9 @@
 #include "support/memory.h"
 
 #include "support/atomic.h"
+#include "support/console.h"
 
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -65,7 +65,7 @@ static NOINLINE void give_up_spare_or_exit(size_t refused_bytes) {
     shrink_spare_locked(left_bytes - MIN(left_bytes, LARGEST_BLOCK_BYTES));
     pthread_mutex_unlock(&spare_mutex);
     if (left_bytes) return;
-    (void)fprintf(stderr, "rapidan: out of native memory: the system refused %zu bytes\n", refused_bytes);
+    console_error("rapidan: out of native memory: the system refused %zu bytes\n", refused_bytes);
     _exit(1);
 }
 

@@ -3,6 +3,7 @@ support_sources = files(
   'atomic.c',
   'check.c',
   'clock.c',
+  'console.c',
   'descriptors.c',
   'faults.c',
   'futex.c',

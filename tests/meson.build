@@ -36,6 +36,7 @@ static_library(
     'commands/jni/exiting.c',
     'commands/jni/faulting_embedder.c',
     'commands/jni/greedy.c',
+    'commands/jni/hooked_embedder.c',
     'commands/jni/natives.c',
     'commands/jni/plugin.c',
     'commands/jni/stepping.c',

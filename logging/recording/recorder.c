@@ -2,6 +2,7 @@
 
 #include "logging/file.h"
 #include "logging/recording/recording.h"
+#include "support/console.h"
 #include "support/lock.h"
 #include "support/memory.h"
 #include "support/service_thread.h"
@@ -179,5 +180,5 @@ void recorder_finish(const char *ending) {
     SCOPED_TEXT(why_not);
     bool is_written = try_write(&why_not);
     if (fclose(file) && is_written) explain_failure(&why_not); // NFS may report a full disk only now.
-    if (why_not.length) (void)fprintf(stderr, "%s\n", why_not.chars);
+    if (why_not.length) console_error("%s\n", why_not.chars);
 }

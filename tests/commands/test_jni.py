@@ -1,5 +1,8 @@
 """Native libraries of the user's own, and a program that embeds the VM."""
 
+import re
+import signal
+
 import oracle
 import pytest
 
@@ -27,3 +30,19 @@ def test_loading_a_library_leaves_subnormal_numbers_on(rapidan, made):
 def test_a_program_can_embed_the_vm(run, build, jdk, made, without_sanitizer, arguments, code):
     ours = run(made("embedder.c"), build / "libjvm.so", *arguments, code=code)
     assert ours.stdout == run(made("embedder.c"), jdk / "lib/server/libjvm.so", *arguments, code=code).stdout
+
+
+@pytest.mark.parametrize(
+    "option, code, words",
+    [
+        ("-Xlog:gc", 0, ["hook: [", "Using Shenandoah", "created: 0"]),
+        ("-Xunheard-of", 0, ["hook: Unrecognized option: -Xunheard-of", "created: -1"]),
+        ("-Xmxmuch", 0, ["hook: Invalid maximum heap size", "created: -6"]),
+        ("-Djava.system.class.loader=Missing", 1, ["hook: Error occurred during initialization", "aborted"]),
+        ("-Dcrash", -signal.SIGABRT, ["created: 0", "aborted"]),
+    ],
+)
+def test_an_embedder_hears_the_vm_through_its_hooks(run, build, made, without_sanitizer, option, code, words):
+    done = run(made("hooked_embedder.c"), build / "libjvm.so", option, code=code)
+    assert re.search(".*".join(map(re.escape, words)), done.stdout, re.S)
+    assert ("has crashed" in done.stderr) if code < 0 else not done.stderr

@@ -4,7 +4,7 @@ sandboxed = declare_dependency(
   link_with: [logging_library, support_library],
   link_args: [
     '-Wl,--wrap=open64,--wrap=fopen64,--wrap=stat64,--wrap=lstat64,--wrap=close,--wrap=rename,--wrap=write',
-    '-Wl,--wrap=dprintf,--wrap=log_start_async',
+    '-Wl,--wrap=log_start_async',
   ],
 )
 fuzz_targets = {

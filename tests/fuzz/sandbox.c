@@ -5,7 +5,6 @@
 #include "tests/fuzz/target.h"
 
 #include <errno.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -16,7 +15,6 @@ enum { PRETENDED_DESCRIPTOR = 1000, LONGEST_WRITE_BYTES = 100 };
 static bool is_inside;
 static size_t written_bytes;
 static int open_count, rename_count;
-static FILE *real_stdout, *real_stderr, *counting_stream;
 
 static unsigned fate_of(const char *path) { return *path ? (unsigned char)path[strlen(path) - 1] % 8 : 0; }
 
@@ -79,25 +77,9 @@ ssize_t __wrap_write(int descriptor, const void *bytes, size_t count) {
     written_bytes += MIN(count, LONGEST_WRITE_BYTES);
     return (ssize_t)MIN(count, LONGEST_WRITE_BYTES);
 }
-
-int __wrap_dprintf(int descriptor, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    int count = is_inside ? vfprintf(counting_stream, format, arguments) : vdprintf(descriptor, format, arguments);
-    va_end(arguments);
-    return count;
-}
 // NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, readability-identifier-naming)
 
-static ssize_t count_stream_bytes(void *unused, const char *bytes, size_t count) {
-    written_bytes += count;
-    return (ssize_t)count;
-}
-
 void sandbox_enter(void) {
-    real_stdout = stdout;
-    real_stderr = stderr;
-    stdout = stderr = counting_stream;
     written_bytes = 0;
     is_inside = true;
 }
@@ -105,8 +87,6 @@ void sandbox_enter(void) {
 void sandbox_leave(void) {
     bool is_reset = log_configure("-Xlog:disable") && log_configure("-Xlog:all=warning");
     is_inside = false;
-    stdout = real_stdout;
-    stderr = real_stderr;
     CHECK(is_reset && !open_count, "%d log files stay open", open_count);
 }
 
@@ -116,8 +96,6 @@ size_t sandbox_written_bytes(void) { return written_bytes; }
 // to be rotated, opened and read here.
 // NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer fixes the signature.
 int LLVMFuzzerInitialize(int *count, char ***arguments) {
-    counting_stream = fopencookie(NULL, "w", (cookie_io_functions_t){.write = count_stream_bytes});
-    (void)setvbuf(counting_stream, NULL, _IONBF, 0);
     sandbox_enter();
     bool is_tight = log_configure("-Xlog:gc:file=/dev/null/gc.log") && open_count == 1 && rename_count == 1;
     FILE *file = fopen("/dev/null/options", "re");

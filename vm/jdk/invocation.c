@@ -1,5 +1,6 @@
 // The invocation API: creating the one VM of a process, and letting native threads in and out.
 #include "logging/config.h"
+#include "support/console.h"
 #include "support/faults.h"
 #include "vm/jdk/crash/handler.h"
 #include "vm/jdk/jni_table.h"
@@ -141,14 +142,18 @@ static void fill_tables(void) {
     jni_install_strings(&jni_table);
 }
 
-// The options "exit", "abort" and "vfprintf" bring a function with them. Only the first has a use here.
+// The options "exit", "abort" and "vfprintf" bring a function with them.
 static OptionsVerdict read_options(const JavaVMInitArgs *arguments) {
     VECTOR(const char *) texts = {0};
     for (jint i = 0; i < arguments->nOptions; i++) {
         const char *text = arguments->options[i].optionString;
         if (strcmp(text, "exit") == 0)
             options.exit_hook = arguments->options[i].extraInfo;
-        else if (strcmp(text, "abort") != 0 && strcmp(text, "vfprintf") != 0)
+        else if (strcmp(text, "abort") == 0)
+            options.abort_hook = arguments->options[i].extraInfo;
+        else if (strcmp(text, "vfprintf") == 0)
+            console_hook = arguments->options[i].extraInfo;
+        else
             VECTOR_PUSH(&texts, text);
     }
     OptionsVerdict verdict = options_parse(texts.items, texts.count, arguments->ignoreUnrecognized);
@@ -173,12 +178,13 @@ EXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *untyped_arguments) {
     case OPTIONS_ANSWERED: exit_without_vm(0);
     case OPTIONS_IMPOSSIBLE: exit_without_vm(1);
     case OPTIONS_MALFORMED: u32_store_release(&vm_state, VM_GONE); return JNI_EINVAL;
+    case OPTIONS_UNKNOWN: u32_store_release(&vm_state, VM_GONE); return JNI_ERR;
     }
     fill_tables();
     crash_handlers_install();
     signals_initialize();
     JavaThread *thread = vm_boot();
-    if (!thread) exit_without_vm(1);
+    if (!thread) vm_abort_boot();
     mutator_block(thread_mutator(thread));
     u32_store_release(&vm_state, VM_RUNNING);
     *vm = &the_vm;

@@ -1,12 +1,11 @@
 // JNI: throwing and catching.
+#include "support/console.h"
 #include "support/text.h"
 #include "vm/jdk/jni_table.h"
 #include "vm/runtime/async_exception.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/threads.h"
-
-#include <stdio.h>
 
 static jint throw_object(JNIEnv *env, jthrowable exception) {
     VM_ENTRY(env);
@@ -45,7 +44,7 @@ static void exception_describe(JNIEnv *env) {
     Handle exception = handle_new(thread, take_exception(thread));
     SCOPED_TEXT(name);
     thread_print_name(&name, thread_object(thread));
-    fprintf(stderr, "Exception in thread \"%s\" ", text_chars(&name));
+    console_error("Exception in thread \"%s\" ", text_chars(&name));
     CALL_VIRTUAL(thread, known.Throwable_printStackTrace, handle_value(exception));
     if (!ref_is_null(take_exception(thread))) exception_print(deref(exception));
 }

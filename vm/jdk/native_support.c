@@ -1,4 +1,5 @@
 // What the JDK's native libraries expect of a libjvm.so besides access to Java: formatting, mutexes and paths.
+#include "support/console.h"
 #include "support/memory.h"
 #include "vm/jdk/entry.h"
 
@@ -22,7 +23,7 @@ EXPORT int jio_snprintf(char *buffer, size_t size, const char *format, ...) {
 }
 
 EXPORT int jio_vfprintf(FILE *stream, const char *format, va_list arguments) {
-    return vfprintf(stream, format, arguments);
+    return (console_hook ? console_hook : vfprintf)(stream, format, arguments);
 }
 
 EXPORT int jio_fprintf(FILE *stream, const char *format, ...) {

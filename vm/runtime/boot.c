@@ -6,6 +6,7 @@
 #include "gc/gc.h"
 #include "logging/config.h"
 #include "logging/recorder.h"
+#include "support/console.h"
 #include "vm/runtime/boot_classes.h"
 #include "vm/runtime/breakage.h"
 #include "vm/runtime/call.h"
@@ -23,7 +24,6 @@
 #include "vm/runtime/threads.h"
 #include "vm/runtime/unloading_stress.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -33,16 +33,21 @@ static pid_t process_id;
 bool vm_is_booted(void) { return byte_load_acquire(&is_booted); }
 
 static void report_failure(const char *why) {
-    printf("Error occurred during initialization of VM\n%s%s", why ? why : "", why ? "\n" : "");
-    fflush(stdout);
+    console_output("Error occurred during initialization of VM\n%s%s", why ? why : "", why ? "\n" : "");
+}
+
+void vm_abort_boot(void) {
+    log_flush();
+    if (options.abort_hook) options.abort_hook();
+    fflush(NULL);
+    _exit(1);
 }
 
 void vm_abandon_boot(const char *why, const char *detail) {
     SCOPED_TEXT(text);
     text_printf(&text, "%s: %s", why, detail);
     report_failure(text_chars(&text));
-    log_flush();
-    _exit(1);
+    vm_abort_boot();
 }
 
 static _Noreturn void abandon_for_want_of_thread(const char *name) {
@@ -196,7 +201,7 @@ void vm_destroy(JavaThread *thread) {
 }
 
 void vm_destroy_without_hooks(void) {
-    fputs("Warning: the shutdown hooks cannot run, as no thread could be made for them.\n", stderr);
+    console_error("Warning: the shutdown hooks cannot run, as no thread could be made for them.\n");
     JavaThread *thread = thread_attach_bare();
     if (thread) {
         leaks_note_exit();

@@ -7,7 +7,8 @@
 // failure it says why, as `java` would, and returns NULL.
 JavaThread *vm_boot(void);
 bool vm_is_booted(void);
-// For a failure too early to be an exception: says why as `java` would, and exits with 1.
+_Noreturn void vm_abort_boot(void); // Exits with 1, once the reason has been given.
+// The same for a failure too early to be an exception. It says why as `java` would.
 _Noreturn void vm_abandon_boot(const char *why, const char *detail);
 
 // DestroyJavaVM: waits for the user threads, runs the shutdown hooks, ends the calling thread and finishes.

@@ -3,6 +3,7 @@
 #include "classloading/cld.h"
 #include "classloading/modules.h"
 #include "logging/config.h"
+#include "support/console.h"
 #include "vm/runtime/boot.h"
 #include "vm/runtime/heap_fault.h"
 #include "vm/runtime/options.h"
@@ -73,8 +74,8 @@ void verification_failed(const char *when, const char *invariant, const char *fi
     const Purpose *purpose = &PURPOSES[gc_breakage.switched_off];
     world_stop();
     log_flush();
-    fprintf(stderr, "\nThe verifier stops this run of -XX:Break=%s %s:\n%s.\n\n%s\n%sSee docs/lessons/%s.\n",
-            purpose->name, when, invariant, findings, purpose->why, purpose->lesson);
+    console_error("\nThe verifier stops this run of -XX:Break=%s %s:\n%s.\n\n%s\n%sSee docs/lessons/%s.\n",
+                  purpose->name, when, invariant, findings, purpose->why, purpose->lesson);
     vm_exit(BREAKAGE_EXIT_CODE);
 }
 

@@ -3,6 +3,7 @@
 #include "classloading/access.h"
 #include "classloading/lookup.h"
 #include "logging/log.h"
+#include "support/console.h"
 #include "support/unicode.h"
 #include "vm/runtime/backtrace.h"
 #include "vm/runtime/call.h"
@@ -12,7 +13,6 @@
 #include "vm/runtime/object.h"
 #include "vm/runtime/strings.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define JAVA_LANG "java/lang/"
@@ -199,5 +199,5 @@ void exception_print(Ref exception) {
     }
     SCOPED_TEXT(standard);
     text_append_standard(&standard, text.chars, text.length);
-    fprintf(stderr, "%s\n", standard.chars);
+    console_error("%s\n", standard.chars);
 }

@@ -1,12 +1,12 @@
 #include "vm/runtime/flags.h"
 
 #include "logging/log.h"
+#include "support/console.h"
 #include "support/parse.h"
 #include "support/text.h"
 #include "vm/runtime/flag_list.h"
 #include "vm/runtime/hotspot_options.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static const Flag FLAGS[] = {EACH_FLAG(FLAG_ROW)};
@@ -26,8 +26,8 @@ static const Flag *find_flag(const char *name, size_t length) {
 
 static bool check_range(const Flag *flag, const char *value, bool is_in_range) {
     if (!is_in_range)
-        fprintf(stderr, "%s=%s is outside the allowed range [ %lu ... %lu ]\n", flag->name, value, flag->lowest,
-                flag->highest);
+        console_error("%s=%s is outside the allowed range [ %lu ... %lu ]\n", flag->name, value, flag->lowest,
+                      flag->highest);
     return is_in_range;
 }
 
@@ -70,11 +70,11 @@ FlagResult flags_set(const char *setting) {
     if (!flag) return FLAG_UNKNOWN;
     char sign = name == setting ? '\0' : *setting;
     if (flag->kind == FLAG_SWITCH && !sign) {
-        fprintf(stderr, "Missing +/- setting for VM option '%s'\n", name);
+        console_error("Missing +/- setting for VM option '%s'\n", name);
     } else if (flag->kind != FLAG_SWITCH && sign) {
-        fprintf(stderr, "Unexpected +/- setting in VM option '%s'\n", name);
+        console_error("Unexpected +/- setting in VM option '%s'\n", name);
     } else if (!set_value(flag, sign, name[length] ? name + length + 1 : NULL)) {
-        fprintf(stderr, "Improperly specified VM option '%s'\n", name);
+        console_error("Improperly specified VM option '%s'\n", name);
     } else {
         was_given[flag - FLAGS] = true;
         return FLAG_SET;
@@ -84,7 +84,7 @@ FlagResult flags_set(const char *setting) {
 
 void flags_report_unknown(const char *setting) {
     const char *name = without_sign(setting);
-    fprintf(stderr, "Unrecognized VM option '%s'\n", name);
+    console_error("Unrecognized VM option '%s'\n", name);
     SCOPED_TEXT(bare_name);
     text_append(&bare_name, name, strcspn(name, "="));
     Suggestion suggestion = {.wrong = bare_name.chars};
@@ -93,7 +93,7 @@ void flags_report_unknown(const char *setting) {
     if (!suggestion.nearest) return;
     const Flag *flag = find_flag(suggestion.nearest, strlen(suggestion.nearest));
     bool is_switch = flag ? flag->kind == FLAG_SWITCH : name != setting;
-    fprintf(stderr, is_switch ? "Did you mean '(+/-)%s'?\n" : "Did you mean '%s=<value>'?\n", suggestion.nearest);
+    console_error(is_switch ? "Did you mean '(+/-)%s'?\n" : "Did you mean '%s=<value>'?\n", suggestion.nearest);
 }
 
 static void append_value(Text *text, const Flag *flag) {

@@ -1,5 +1,6 @@
 #include "vm/runtime/jdk_home.h"
 
+#include "support/console.h"
 #include "support/parse.h"
 #include "support/text.h"
 
@@ -88,9 +89,9 @@ static char *accept_chosen(const char *chosen) {
     if (home) return home;
     long version = feature_version(chosen);
     if (version == NOT_A_JDK)
-        fprintf(stderr, "Error: there is no JDK in '%s'. rapidan needs a JDK 17.\n%s\n", chosen, ADVICE);
+        console_error("Error: there is no JDK in '%s'. rapidan needs a JDK 17.\n%s\n", chosen, ADVICE);
     else
-        fprintf(stderr, "Error: '%s' is a JDK %ld. rapidan needs a JDK 17.\n%s\n", chosen, version, ADVICE);
+        console_error("Error: '%s' is a JDK %ld. rapidan needs a JDK 17.\n%s\n", chosen, version, ADVICE);
     return NULL;
 }
 
@@ -99,7 +100,7 @@ char *jdk_home_find(const char *chosen) {
     char *home = accept_home(getenv("JAVA_HOME"));
     if (!home) home = search_usual_places();
     if (!home) home = search_path();
-    if (!home) fprintf(stderr, "Error: rapidan runs on the class library of a JDK 17, and found none.\n%s\n", ADVICE);
+    if (!home) console_error("Error: rapidan runs on the class library of a JDK 17, and found none.\n%s\n", ADVICE);
     return home;
 }
 
@@ -111,8 +112,8 @@ char *jdk_home_of_process(const char *chosen) {
     dlclose(launcher);
     char *home = jdk_home_find(chosen ? chosen : launchers_home);
     if (home && launchers_home && strcmp(home, launchers_home) != 0) {
-        fprintf(stderr, "Error: the launcher already runs on '%s'. Give --jdk on rapidan's own command line.\n",
-                launchers_home);
+        console_error("Error: the launcher already runs on '%s'. Give --jdk on rapidan's own command line.\n",
+                      launchers_home);
         free(home);
         home = NULL;
     }

@@ -1,5 +1,6 @@
 #include "vm/runtime/option_sources.h"
 
+#include "support/console.h"
 #include "support/parse.h"
 #include "support/text.h"
 #include "vm/runtime/options.h"
@@ -12,11 +13,12 @@ enum { LARGEST_OPTIONS_FILE_BYTES = MB };
 static const char OPTIONS_FILE[] = "-XX:VMOptionsFile=";
 
 bool options_refuse(const char *format, ...) {
+    SCOPED_TEXT(message);
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    text_vprintf(&message, format, arguments);
     va_end(arguments);
-    fputc('\n', stderr);
+    console_error("%s\n", text_chars(&message));
     return false;
 }
 
@@ -67,7 +69,7 @@ static bool add_argument(const char *argument) {
 static bool add_arguments_from_variable(const char *name) {
     const char *value = getenv(name);
     if (!value || !*value) return true;
-    fprintf(stderr, "Picked up %s: %s\n", name, value);
+    console_error("Picked up %s: %s\n", name, value);
     return add_words(value, name, add_argument);
 }
 

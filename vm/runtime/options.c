@@ -2,6 +2,7 @@
 #include "vm/runtime/options.h"
 
 #include "logging/config.h"
+#include "support/console.h"
 #include "support/parse.h"
 #include "support/text.h"
 #include "vm/runtime/flags.h"
@@ -11,12 +12,12 @@
 #include "vm/runtime/option_sources.h"
 #include "vm/runtime/properties.h"
 
-#include <stdio.h>
 #include <string.h>
 
 typedef struct {
     const char *chosen_jdk;
     Text meaningless; // The HotSpot options to warn of.
+    bool has_unknown;
     bool was_answered;
 } Reading;
 
@@ -187,6 +188,7 @@ static bool take_foreign(Reading *reading, const char *option) {
     case HOTSPOT_UNKNOWN: break;
     }
     if (options.ignore_unrecognized && (after_prefix(option, "-X") || option[0] == '_')) return true;
+    reading->has_unknown = true;
     const char *setting = after_prefix(option, "-XX:");
     if (!setting) return options_refuse("Unrecognized option: %s", option);
     flags_report_unknown(setting);
@@ -236,9 +238,9 @@ OptionsVerdict options_parse(const char *const *arguments, size_t count, bool ig
     Reading reading = {0};
     bool is_well_formed = options_gather(arguments, count) && take_all(&reading);
     if (is_well_formed && reading.meaningless.length && options.print_warnings)
-        fprintf(stderr, "rapidan warning: ignoring options that mean nothing here:%s\n", reading.meaningless.chars);
+        console_error("rapidan warning: ignoring options that mean nothing here:%s\n", reading.meaningless.chars);
     text_free(&reading.meaningless);
-    if (!is_well_formed) return OPTIONS_MALFORMED;
+    if (!is_well_formed) return reading.has_unknown ? OPTIONS_UNKNOWN : OPTIONS_MALFORMED;
     if (reading.was_answered) return OPTIONS_ANSWERED;
 
     OptionsVerdict verdict = options_settle();

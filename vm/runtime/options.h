@@ -57,6 +57,7 @@ typedef struct {
 
     const char *error_file;        // Where a crash report goes, or NULL.
     void (*exit_hook)(int status); // From a program that embeds the VM, or NULL. Called just before exit.
+    void (*abort_hook)(void);      // The same, for a crash or a boot that fails.
 
     // What follows matters only while the rest is worked out.
     size_t memory_bytes, max_direct_memory_bytes, async_log_buffer_bytes;
@@ -72,6 +73,7 @@ typedef enum {
     OPTIONS_ACCEPTED,
     OPTIONS_ANSWERED,   // They only asked for help, which is printed: exit with 0.
     OPTIONS_MALFORMED,  // The reason is printed, and the launcher adds that no VM could be created.
+    OPTIONS_UNKNOWN,    // The same, for an option that there is not.
     OPTIONS_IMPOSSIBLE, // Well formed, but no VM can start so. All is said: exit with 1.
 } OptionsVerdict;
 

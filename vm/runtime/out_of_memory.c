@@ -1,6 +1,7 @@
 // OutOfMemoryErrors, made in advance. The first few that are thrown have a stack trace; after them one error for each
 // shortage, with no trace, serves every thread.
 #include "gc/handles.h"
+#include "support/console.h"
 #include "vm/runtime/backtrace.h"
 #include "vm/runtime/boot.h"
 #include "vm/runtime/exception.h"
@@ -10,8 +11,6 @@
 #include "vm/runtime/options.h"
 #include "vm/runtime/sabotage.h"
 #include "vm/runtime/strings.h"
-
-#include <stdio.h>
 
 enum { TRACED_ERROR_COUNT = 4, EXIT_OUT_OF_MEMORY = 3 };
 
@@ -55,7 +54,7 @@ void throw_out_of_memory(JavaThread *thread, Shortage shortage) {
     if (!shared_errors[shortage]) vm_abandon_boot("java.lang.OutOfMemoryError", messages[shortage]);
     if (shortage == OUT_OF_METADATA) leaks_note_metadata_shortage();
     if (options.exit_on_out_of_memory) {
-        printf("Terminating due to java.lang.OutOfMemoryError: %s\n", messages[shortage]);
+        console_output("Terminating due to java.lang.OutOfMemoryError: %s\n", messages[shortage]);
         vm_exit(EXIT_OUT_OF_MEMORY);
     }
     set_exception(thread, error_for(thread, shortage));

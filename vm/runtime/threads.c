@@ -3,6 +3,7 @@
 #include "gc/handles.h"
 #include "logging/log.h"
 #include "logging/recorder.h"
+#include "support/console.h"
 #include "support/machine.h"
 #include "vm/runtime/async_exception.h"
 #include "vm/runtime/call.h"
@@ -15,7 +16,6 @@
 #include "vm/runtime/parking.h"
 #include "vm/runtime/strings.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { NORMAL_PRIORITY = 5, OS_NAME_BYTES = 16 };
@@ -212,8 +212,8 @@ static void report_uncaught(JavaThread *thread) {
     if (!has_exception(thread)) return;
     SCOPED_TEXT(name);
     thread_print_name(&name, thread_object(thread));
-    fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
-            class_java_name(object_class(take_exception(thread))), text_chars(&name));
+    console_error("\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+                  class_java_name(object_class(take_exception(thread))), text_chars(&name));
 }
 
 static bool is_last_user_thread_locked(const JavaThread *thread) {

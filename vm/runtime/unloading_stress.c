@@ -2,26 +2,25 @@
 
 #include "classloading/cld_graph.h"
 #include "codecache/code_cache.h"
+#include "support/console.h"
 #include "support/jitter.h"
 #include "vm/runtime/options.h"
 
-#include <stdio.h>
-
 void unloading_stress_start(void) {
-    fprintf(stderr, "Stressing class unloading with -XX:StressSeed=%u\n", options.stress_seed);
+    console_error("Stressing class unloading with -XX:StressSeed=%u\n", options.stress_seed);
     jitter_start(options.stress_seed);
     memory_poisons_freed = true;
 }
 
 static void print_row(const char *name, uint64_t made, uint64_t freed) {
-    fprintf(stderr, "  %-20s %14lu %14lu %14lu\n", name, made, freed, made - freed);
+    console_error("  %-20s %14lu %14lu %14lu\n", name, made, freed, made - freed);
 }
 
 void unloading_stress_print_totals(void) {
     ClassStatistics classes = class_statistics();
     CodeCacheUsage code = code_cache_usage();
-    fprintf(stderr, "Class unloading under -XX:StressSeed=%u\n  %-20s %14s %14s %14s\n", options.stress_seed, "",
-            "made", "freed", "alive");
+    console_error("Class unloading under -XX:StressSeed=%u\n  %-20s %14s %14s %14s\n", options.stress_seed, "", "made",
+                  "freed", "alive");
     print_row("loaders", classes.loaders_created, classes.loaders_unloaded);
     print_row("class loader data", classes.clds_created, classes.clds_unloaded);
     print_row("classes", classes.classes_loaded, classes.classes_unloaded);

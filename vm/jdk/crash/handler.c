@@ -59,6 +59,8 @@ static const char *open_report_file(void) {
 // Unlike the rest of the report, this allocates, so it comes last.
 static void save_recording(const Crash *crash) { recorder_finish("crash"); }
 
+static void call_abort_hook(const Crash *crash) { options.abort_hook(); }
+
 static void (*const SECTIONS[])(const Crash *) = {
     crash_report_signal,    crash_report_registers, crash_report_native_stack, crash_report_java_stack,
     crash_report_collector, crash_report_events,    crash_report_options,      save_recording,
@@ -130,6 +132,7 @@ static void on_fatal_signal(int number, siginfo_t *signal, void *context) {
     mcontext_t *machine = &((ucontext_t *)context)->uc_mcontext;
     Crash crash = {signal, *machine, machine->gregs, fatal_message()};
     write_report(&crash);
+    if (options.abort_hook) run_section(call_abort_hook, &crash);
     *machine = crash.machine;
 
     // A fault happens again on return, now under the earlier handler: a sanitizer's, or the default, which dumps core.

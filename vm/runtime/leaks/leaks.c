@@ -4,6 +4,7 @@
 #include "gc/gc.h"
 #include "logging/log.h"
 #include "support/clock.h"
+#include "support/console.h"
 #include "support/faults.h"
 #include "support/service_thread.h"
 #include "support/unicode.h"
@@ -112,8 +113,8 @@ void leaks_explain_referent(Handle reference, Text *explanation) {
 // The launcher, not the VM, decides the status when main() returns.
 static void fail_if_successful(int status, void *leaked_count) {
     if (status != 0) return;
-    fprintf(stderr, "Exiting with %d: class loaders that should be gone are held strongly (%zu).\n", EXIT_LOADER_LEAK,
-            (size_t)leaked_count);
+    console_error("Exiting with %d: class loaders that should be gone are held strongly (%zu).\n", EXIT_LOADER_LEAK,
+                  (size_t)leaked_count);
     fflush(NULL);
     _exit(EXIT_LOADER_LEAK);
 }
