@@ -127,11 +127,9 @@ static void reach_field_of_reference(Slot *slot, void *context) {
     (slot == slot_at(verifier->edge.holder, REFERENT_OFFSET) ? reach_weak_slot : reach_slot)(slot, context);
 }
 
-static bool is_same_area(const void *entry, const void *key) { return entry == key; }
-
 static void reach_area(HandleArea *area, void *context) {
     Verifier *verifier = context;
-    if (!area || table_find(&verifier->seen_areas, hash_pointer(area), is_same_area, area)) return;
+    if (!area || table_has_pointer(&verifier->seen_areas, area)) return;
     if (handle_area_is_dead(area))
         fail(verifier, "the handles area of a class in use must be alive", (uintptr_t)area, false);
     table_add(&verifier->seen_areas, hash_pointer(area), area);

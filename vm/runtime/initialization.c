@@ -44,15 +44,13 @@ static bool assign_constants(JavaThread *thread, Class *class) {
     return true;
 }
 
-static bool is_same_class(const void *entry, const void *key) { return entry == key; }
-
 // There may be vastly more ways to an interface than there are interfaces.
 static bool initialize_interfaces_with_defaults(JavaThread *thread, const Class *class, Table *visited) {
     if (!check_native_stack(thread)) return false;
     for (unsigned i = 0; i < class->interface_count; i++) {
         Class *interface = class->interfaces[i];
         if (interface->interface_count) {
-            if (table_find(visited, hash_pointer(interface), is_same_class, interface)) continue;
+            if (table_has_pointer(visited, interface)) continue;
             table_add(visited, hash_pointer(interface), interface);
             if (!initialize_interfaces_with_defaults(thread, interface, visited)) return false;
         }
