@@ -1,10 +1,14 @@
 """The leak report, its exit code and the Java API."""
 
+import fcntl
 import json
+import os
+import select
 import signal
 import subprocess
 import time
 
+import oracle
 import pytest
 
 TAIL = [("instance to class", "class Leaky$Plugin"), ("class to loader", 'Leaky$Loader "plugin"')]
@@ -124,6 +128,35 @@ def test_a_leak_fails_only_a_run_that_would_have_succeeded(rapidan, arguments, c
 def test_a_file_that_cannot_be_written_is_refused_at_the_start(rapidan):
     done = rapidan("-XX:LeakReport=no/such.txt", "-cp", "classes", "Leaky", "static", code=1)
     assert "Cannot write the leak report 'no/such.txt': No such file or directory" in done.stdout
+
+
+def test_a_full_disk_is_refused_at_the_start(rapidan, here):
+    (here / "full.json").symlink_to("/dev/full")
+    done = rapidan("-XX:LeakReport=full.json", "-cp", "classes", "Leaky", "static", code=1)
+    assert "Cannot write the leak report 'full.json': No space left on device" in done.stdout
+
+
+def test_a_report_that_does_not_fit_leaves_valid_json_and_goes_to_stderr(build, run, here):
+    done = run(
+        "prlimit", "--fsize=100", build / "rapidan", "-XX:LeakReport=cut.json", "-cp", "classes", "Leaky", "static"
+    )
+    assert "Cannot write the leak report 'cut.json': File too large" in done.stdout
+    assert "CUT> static field" in done.stderr and reports_in(here / "cut.json") == []
+
+
+def test_a_report_waits_for_a_stderr_that_does_not_block(build, here):
+    reading, writing = os.pipe()
+    room = fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, 4096)
+    os.set_blocking(writing, False)
+    command = [build / "rapidan", "-XX:LeakReport=-", "--run", "LeakCauses"]
+    streams = {"stdout": subprocess.DEVNULL, "stderr": writing}
+    with subprocess.Popen(command, cwd=here, env=oracle.ENVIRONMENT, **streams) as child, open(reading) as pipe:
+        os.close(writing)
+        assert select.select([pipe], [], [], 120)[0]
+        with pytest.raises(subprocess.TimeoutExpired):
+            child.wait(timeout=1)
+        text = pipe.read()
+    assert child.returncode == 0 and len(text) > room and text.count("CUT>") >= 9
 
 
 def test_each_well_known_cause_gets_its_advice(rapidan, here):
