@@ -19,7 +19,7 @@ const char *report_current_step(void) { return pointer_load(&current_step); }
 
 Step report_step_start(Phase phase, const char *name, bool shows_sizes) {
     pointer_store(&current_step, (void *)name);
-    event_note("gc", name);
+    event_note(EVENT_OF_COLLECTOR, "gc", name);
     LOG_INFO(TAGS_GC_START, "GC(%lu) %s", word_load(&cycle_count), name);
     size_t used_bytes = shows_sizes ? heap_usage().used_bytes : 0;
     return (Step){name, phase_timer_start(phase), clock_now_ns(), shows_sizes, used_bytes};

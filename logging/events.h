@@ -5,7 +5,8 @@
 
 #include "support/base.h"
 
-enum { EVENTS_KEPT = 32 };
+enum { EVENTS_KEPT = 32 }; // Of each source, so that a burst from one does not hide the other.
+typedef enum { EVENT_OF_COLLECTOR, EVENT_OF_COMPILER, EVENT_SOURCE_COUNT } EventSource;
 
 typedef struct {
     int64_t uptime_ns;
@@ -14,6 +15,10 @@ typedef struct {
 } Event;
 
 // `kind` is a literal; `subject` is copied, and cut short if need be.
-void event_note(const char *kind, const char *subject);
-// The newest has age 0. NULL if none is so old.
-const Event *event_recall(unsigned age);
+void event_note(EventSource source, const char *kind, const char *subject);
+
+// All zeroes to begin with.
+typedef struct {
+    unsigned ages[EVENT_SOURCE_COUNT];
+} EventCursor;
+const Event *event_recall_next(EventCursor *cursor); // Newest first; NULL after the oldest.

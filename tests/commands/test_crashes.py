@@ -68,6 +68,11 @@ def test_a_crash_leaves_a_report(crash, here, way):
     assert (CUT_SHORT in report) == (way == "report")
 
 
+def test_a_burst_of_compilations_does_not_hide_the_steps_of_the_collector(crash):
+    events = re.findall(r"^ +\d+ us  (\w+): ", crash("after compiling", "-Xcomp"), re.M)
+    assert len(events) > 40 and "gc" not in events[:32] and "gc" in events[32:]
+
+
 def test_the_report_has_the_seed_that_the_vm_chose(crash, here):
     printed = crash("null", "-XX:+StressClassUnloading", "-XX:ErrorFile=crash-%p-%t.log")
     [saved] = here.glob("crash-[0-9]*-2*.log")

@@ -33,7 +33,7 @@ static Stop stop_and_clean(void) {
 static void log_stop(const char *name, Stop stop) {
     int64_t end_ns = clock_now_ns();
     int64_t previous_ns = (int64_t)word_exchange_acq_rel(&last_end_ns, (uintptr_t)end_ns);
-    event_note("safepoint", name);
+    event_note(EVENT_OF_COLLECTOR, "safepoint", name);
     RECORD(RECORD_SAFEPOINT, .name = name,
            .values = {stop.reached_ns - stop.requested_ns, stop.cleaned_ns - stop.reached_ns},
            .start_ns = stop.requested_ns);

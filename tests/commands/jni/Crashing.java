@@ -44,6 +44,10 @@ public class Crashing {
         System.gc();
         switch (arguments[1]) {
             case "null" -> writeThroughNull();
+            case "after compiling" -> {
+                String.format("%s %.2f", java.time.Duration.ZERO, 1.0);
+                writeThroughNull();
+            }
             case "call" -> callNull();
             case "stack" -> overflowStack(0, false);
             case "stack in the vm" -> overflowStack(0, true);

@@ -60,7 +60,7 @@ void report_installed(const NMethod *nmethod) {
     log_nmethod(nmethod, "installed", "");
     SCOPED_TEXT(name);
     print_name(&name, nmethod->details->method, nmethod->details->osr_bci);
-    event_note("compiled", text_chars(&name));
+    event_note(EVENT_OF_COMPILER, "compiled", text_chars(&name));
     RECORD(RECORD_NMETHOD_COMPILED, .texts = {text_chars(&name)},
            .values = {nmethod->details->compile_id, nmethod->details->code_bytes, nmethod->oop_count});
     if (options.write_perf_map) report_code(nmethod->details->code, nmethod->details->code_bytes, text_chars(&name));
@@ -79,7 +79,7 @@ void report_freed(const NMethod *nmethod) {
 }
 
 void report_deoptimization(const NMethod *nmethod, const Site *site) {
-    event_note("deoptimized", nmethod->details->method->name->text);
+    event_note(EVENT_OF_COMPILER, "deoptimized", nmethod->details->method->name->text);
     if (!log_is_enabled(LEVEL_DEBUG, TAGS_DEOPTIMIZATION)) return;
     SCOPED_TEXT(line);
     print_name(&line, nmethod->details->method, nmethod->details->osr_bci);

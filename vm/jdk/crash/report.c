@@ -35,9 +35,10 @@ void crash_report_collector(const Crash *crash) {
 }
 
 void crash_report_events(const Crash *crash) {
-    if (event_recall(0)) crash_say("\nRecent events, newest first:");
-    const Event *event = NULL;
-    for (unsigned age = 0; (event = event_recall(age)); age++)
+    EventCursor cursor = {0};
+    const Event *event = event_recall_next(&cursor);
+    if (event) crash_say("\nRecent events, newest first:");
+    for (; event; event = event_recall_next(&cursor))
         crash_say("  %8ld us  %s: %s", event->uptime_ns / NS_PER_US, event->kind, event->subject);
 }
 
