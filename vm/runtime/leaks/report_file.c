@@ -2,6 +2,7 @@
 
 #include "logging/file.h"
 #include "logging/log.h"
+#include "support/console.h"
 #include "support/descriptors.h"
 
 #include <errno.h>
@@ -17,9 +18,7 @@ static char *path;
 static bool is_json;
 static size_t report_count;
 
-static bool try_write(int descriptor, const Text *text) {
-    return descriptor_write_all(descriptor, text->chars, text->length);
-}
+static bool try_write(int descriptor, const Text *text) { return console_write(descriptor, text->chars, text->length); }
 
 bool report_file_open(const char *name, Text *why_not) {
     if (strcmp(name, "-") == 0) return true;
