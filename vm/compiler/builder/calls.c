@@ -130,9 +130,11 @@ static void invoke_by_profile(Builder *builder, Method *resolved, Dispatch dispa
     Node *receiver = *top_slots(builder, resolved->argument_slots);
     Join done = {0};
     float remaining = 1;
-    for (unsigned i = 0; i < prediction.count; i++) {
+    // All before any is inlined: that polls, and a class that only a profile names could be freed (hazard 32).
+    unsigned kept_count = 0;
+    while (kept_count < prediction.count && keep_class(builder, prediction.receivers[kept_count].class)) kept_count++;
+    for (unsigned i = 0; i < kept_count; i++) {
         Receiver *expected = &prediction.receivers[i];
-        if (!keep_class(builder, expected->class)) break;
         Test test = type_test(IS_EXACTLY, receiver, expected->class);
         Join others = {0};
         if (prediction.is_complete && i + 1 == prediction.count)
