@@ -60,6 +60,7 @@ typedef struct Field {
     uint16_t access, traits;
     uint16_t constant_index; // Its ConstantValue, or 0.
     uint8_t type;            // A BasicType.
+    AtomicByte is_exposed;   // It is final, but Unsafe or JNI may write it. Set under the hierarchy's lock.
 } Field;
 
 typedef struct {

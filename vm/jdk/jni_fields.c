@@ -1,5 +1,6 @@
 // JNI: reading and writing fields. A static field lies in the mirror of the class that declares it.
 #include "vm/jdk/jni_table.h"
+#include "vm/runtime/compiler_host.h"
 #include "vm/runtime/object.h"
 
 static void *field_address(jobject object, const Field *field) {
@@ -16,7 +17,8 @@ static Value load_field(jobject object, jfieldID id) {
 // A volatile field needs no fence of its own: leaving the VM has one.
 static void set_field(JNIEnv *env, jobject object, jfieldID id, jvalue value) {
     VM_ENTRY(env);
-    const Field *field = (const Field *)id;
+    Field *field = (Field *)id;
+    compiler_field_exposed(field);
     value_store(field_address(object, field), field->type, value_from_native(field->type, value));
 }
 

@@ -4,6 +4,7 @@
 #include "vm/jdk/builtins.h"
 #include "vm/jdk/reflection.h"
 #include "vm/jdk/results.h"
+#include "vm/runtime/compiler_host.h"
 #include "vm/runtime/initialization.h"
 #include "vm/runtime/loading.h"
 #include "vm/runtime/strings.h"
@@ -11,8 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Field *field_of_kind(JavaThread *thread, Value reflected, bool is_static) {
-    const Field *field = reflected_field(value_ref(reflected));
+static Field *field_of_kind(JavaThread *thread, Value reflected, bool is_static) {
+    Field *field = reflected_field(value_ref(reflected));
     if (field_is_static(field) == is_static) return field;
     throw_plain(thread, "IllegalArgumentException");
     return NULL;
@@ -23,9 +24,13 @@ static Value instance_field_offset(JavaThread *thread, Value *arguments) {
     return field ? long_value(field->offset) : NO_VALUE;
 }
 
+// Reflection, which only reads a static final field, asks with the library's own Field. Programs have copies of that.
 static Value static_field_offset(JavaThread *thread, Value *arguments) {
-    const Field *field = field_of_kind(thread, arguments[1], true);
-    return field ? long_value(field->offset) : NO_VALUE;
+    Field *field = field_of_kind(thread, arguments[1], true);
+    if (!field) return NO_VALUE;
+    Value offset = long_value(field->offset);
+    if (!ref_is_null(get_ref(value_ref(arguments[1]), known.Field_root))) compiler_field_exposed(field);
+    return offset;
 }
 
 static Value static_field_base(JavaThread *thread, Value *arguments) {

@@ -47,6 +47,9 @@ void compiler_stand_in_added(Method *stand_in); // Gives an entry to a stand-in 
 void compiler_class_initializing(JavaThread *thread);
 // Call after a CallSite's target has changed. Reaches a safepoint.
 void compiler_call_site_changed(JavaThread *thread, Ref call_site);
+// Call before the field can be written by other means than bytecode. If it is a static final reference, ends the code
+// that has taken it for a constant, which would go on using an object that nothing keeps alive. Reaches a safepoint.
+void compiler_field_exposed(Field *field);
 
 // The safepoint cleanup task "compilation policy safepoint handler": decays counters, drops stale requests.
 void compiler_policy_at_safepoint(void);

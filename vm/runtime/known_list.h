@@ -127,7 +127,7 @@
 #define EACH_KNOWN_OF_REFLECTION(CLASS, OFFSET, METHOD) \
     CLASS(Field, "java/lang/reflect/Field") \
         OFFSET(Field, clazz) OFFSET(Field, slot) OFFSET(Field, name) OFFSET(Field, type) OFFSET(Field, modifiers) \
-        OFFSET(Field, trustedFinal) OFFSET(Field, signature) OFFSET(Field, annotations) \
+        OFFSET(Field, trustedFinal) OFFSET(Field, signature) OFFSET(Field, annotations) OFFSET(Field, root) \
     CLASS(Method, "java/lang/reflect/Method") \
         OFFSET(Method, clazz) OFFSET(Method, slot) OFFSET(Method, name) OFFSET(Method, returnType) \
         OFFSET(Method, parameterTypes) OFFSET(Method, exceptionTypes) OFFSET(Method, modifiers) \
@@ -153,6 +153,7 @@
 #define EACH_KNOWN_OF_METHOD_HANDLES(CLASS, OFFSET, METHOD) \
     CLASS(MethodHandle, "java/lang/invoke/MethodHandle") \
         OFFSET(MethodHandle, form) OFFSET(MethodHandle, type) \
+        OFFSET(MethodHandle, vm_first_entry) OFFSET(MethodHandle, vm_second_entry) \
     CLASS(DirectMethodHandle, "java/lang/invoke/DirectMethodHandle") \
         OFFSET(DirectMethodHandle, member) \
     CLASS(LambdaForm, "java/lang/invoke/LambdaForm") \

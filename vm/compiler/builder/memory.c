@@ -54,6 +54,7 @@ static bool is_trusted_final(const Field *field) {
     if (field_is_static(field)) return holder != known.System; // setOut() and its kin.
     if (holder->is_hidden || holder->is_record || holder == known.String || holder == known.Class) return true;
     if (holder == known.Integer || holder == known.Long || holder == known.Boolean) return true;
+    if (holder == known.MethodHandle && field->offset == known.MethodHandle_form) return false; // updateForm()
     return holder != known.CallSite && strncmp(holder->name->text, method_handles, sizeof method_handles - 1) == 0;
 }
 
@@ -77,6 +78,8 @@ static Node *try_fold_field(Builder *builder, const Field *field, Place place) {
     }
     bool is_final = place.is_final && class_is_initialized(field->holder), is_stable = field->traits & TRAIT_STABLE;
     if (!is_final && !is_stable) return NULL;
+    if (is_final && field_is_static(field) && field->type == TYPE_REFERENCE && !task_assume_final(builder->task, field))
+        return NULL;
     // An object may be published before its constructor ends, so only a static field's zero is known to be final.
     bool trusts_zero = is_final && (field_is_static(field) || field->holder == known.String);
     return fold_stable(builder, place, is_stable ? strspn(field->descriptor->text, "[") : 0, trusts_zero);

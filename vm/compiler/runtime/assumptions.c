@@ -7,8 +7,8 @@
 #include "vm/runtime/known.h"
 #include "vm/runtime/object.h"
 
-// A class's address, or a call site's identity hash: neither keeps anything alive. If two subjects share a key, some
-// nmethod is invalidated for nothing.
+// The address of a class or a field, or a call site's identity hash: none keeps anything alive. If two subjects share a
+// key, some nmethod is invalidated for nothing.
 typedef uintptr_t SubjectKey;
 
 typedef struct Subject {
@@ -60,6 +60,12 @@ static SubjectKey call_site_key(JavaThread *thread, Ref call_site) {
 
 static Ref task_oop(const CompileTask *task, uint32_t index) { return deref(task->oops.items[index]); }
 
+static SubjectKey key_of(const CompileTask *task, const CodeAssumption *assumption) {
+    if (assumption->kind == ASSUME_CALL_SITE_TARGET)
+        return call_site_key(task->thread, task_oop(task, assumption->call_site_oop));
+    return assumption->kind == ASSUME_FINAL ? (SubjectKey)assumption->field : (SubjectKey)assumption->type;
+}
+
 static bool holds(const CompileTask *task, const CodeAssumption *assumption) {
     switch (assumption->kind) {
     case ASSUME_ONLY_SUBTYPE:
@@ -69,6 +75,7 @@ static bool holds(const CompileTask *task, const CodeAssumption *assumption) {
     case ASSUME_CALL_SITE_TARGET:
         return ref_same(get_ref(task_oop(task, assumption->call_site_oop), known.CallSite_target),
                         task_oop(task, assumption->target_oop));
+    case ASSUME_FINAL: return !byte_load(&assumption->field->is_exposed);
     }
     return false;
 }
@@ -121,10 +128,7 @@ void assumptions_record_locked(const CompileTask *task, NMethod *nmethod) {
     Dependent *dependents = nmethod->details->assumptions = NEW_ARRAY(Dependent, task->assumptions.count + 1);
     for (size_t i = 0; i < task->assumptions.count; i++) {
         const CodeAssumption *assumption = &task->assumptions.items[i];
-        SubjectKey key = assumption->kind == ASSUME_CALL_SITE_TARGET
-                             ? call_site_key(task->thread, task_oop(task, assumption->call_site_oop))
-                             : (SubjectKey)assumption->type;
-        Premise *premise = premise_for(subject_for(key), assumption);
+        Premise *premise = premise_for(subject_for(key_of(task, assumption)), assumption);
         dependents[i] = (Dependent){.nmethod = nmethod, .premise = premise};
         LINK_FIRST(&dependents[i], &premise->first);
     }
@@ -138,22 +142,28 @@ void assumptions_forget(NMethod *nmethod) {
     free(dependents);
 }
 
-// `added` is NULL for a call site.
+// `added` is NULL for a call site or a field.
 static bool is_broken_by(const CodeAssumption *assumption, const Class *added) {
     switch (assumption->kind) {
     case ASSUME_ONLY_SUBTYPE: return hierarchy_breaks_only_subtype(added, assumption->type, assumption->only_subtype);
     case ASSUME_ONLY_TARGET:
         return hierarchy_breaks_only_target(added, assumption->type, assumption->resolved, assumption->only_target);
-    case ASSUME_CALL_SITE_TARGET: break;
+    case ASSUME_CALL_SITE_TARGET:
+    case ASSUME_FINAL: break;
     }
     return true;
+}
+
+static const char *breach_of(const CodeAssumption *assumption) {
+    if (assumption->kind == ASSUME_FINAL) return "a final field may change";
+    return assumption->kind == ASSUME_CALL_SITE_TARGET ? "a call site changed" : "a new class";
 }
 
 static void test_premise_locked(const Premise *premise, const Class *added) {
     for (const Dependent *dependent = premise->first; dependent; dependent = dependent->next) {
         // One that is invalid for another reason may still have frames, which nobody has yet had to patch.
         if (!nmethod_is_invalid(dependent->nmethod) && !is_broken_by(&premise->assumption, added)) return;
-        nmethod_invalidate(dependent->nmethod, added ? "a new class" : "a call site changed");
+        nmethod_invalidate(dependent->nmethod, breach_of(&premise->assumption));
         if (dependent->nmethod->details->is_being_patched) continue;
         dependent->nmethod->details->is_being_patched = true;
         word_add_acq_rel(&broken_count, 1);
@@ -189,6 +199,15 @@ void compiler_call_site_changed(JavaThread *thread, Ref call_site) {
     SubjectKey key = call_site_key(thread, call_site);
     lock_acquire(&hierarchy_lock);
     invalidate_dependents_locked(key, NULL);
+    lock_release(&hierarchy_lock);
+    patch_frames_of_broken_code();
+}
+
+void compiler_field_exposed(Field *field) {
+    if (!field_is_static(field) || !(field->access & ACC_FINAL) || field->type != TYPE_REFERENCE) return;
+    lock_acquire(&hierarchy_lock);
+    byte_store(&field->is_exposed, true);
+    invalidate_dependents_locked((SubjectKey)field, NULL);
     lock_release(&hierarchy_lock);
     patch_frames_of_broken_code();
 }

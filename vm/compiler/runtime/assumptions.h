@@ -1,4 +1,4 @@
-// What installed code relies on, by the class or the call site whose change would end it.
+// What installed code relies on, by the class, the call site or the field whose change would end it.
 //
 // Invariant: an assumption is checked and recorded under one hold of the hierarchy's lock, and whoever makes a change
 // looks for assumptions under that lock afterwards. So either the check fails, or the nmethod is found.

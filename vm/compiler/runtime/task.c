@@ -29,7 +29,8 @@ static void assume(CompileTask *task, CodeAssumption assumption) {
         const CodeAssumption *made = &task->assumptions.items[i];
         if (made->kind == assumption.kind && made->type == assumption.type && made->resolved == assumption.resolved &&
             made->only_subtype == assumption.only_subtype && made->only_target == assumption.only_target &&
-            made->call_site_oop == assumption.call_site_oop && made->target_oop == assumption.target_oop)
+            made->call_site_oop == assumption.call_site_oop && made->target_oop == assumption.target_oop &&
+            made->field == assumption.field)
             return;
     }
     VECTOR_PUSH(&task->assumptions, assumption);
@@ -56,4 +57,10 @@ Ref task_assume_call_site_target(CompileTask *task, Ref call_site) {
     assume(task, (CodeAssumption){ASSUME_CALL_SITE_TARGET, .call_site_oop = task_embed_oop(task, call_site),
                                   .target_oop = task_embed_oop(task, target)});
     return target;
+}
+
+bool task_assume_final(CompileTask *task, const Field *field) {
+    if (byte_load(&field->is_exposed)) return false;
+    assume(task, (CodeAssumption){ASSUME_FINAL, .field = field});
+    return true;
 }

@@ -2,19 +2,21 @@
 //
 // Invariant: until the task ends it holds strongly every object and class that it has been told of. The nmethod then
 // holds them weakly, and is invalidated when one dies. So the code may load an embedded oop only where the program
-// could have reached that object: behind its class guard, never ahead of it.
+// could have reached that object: behind its class guard, never ahead of it. For the same reason, what a load was
+// folded to must stay reachable from where it was loaded, for as long as the code is valid.
 #pragma once
 
 #include "codecache/draft.h"
 #include "vm/compiler/x86_64/assembler.h"
 #include "vm/runtime/handle.h"
 
-typedef enum { ASSUME_ONLY_SUBTYPE, ASSUME_ONLY_TARGET, ASSUME_CALL_SITE_TARGET } CodeAssumptionKind;
+typedef enum { ASSUME_ONLY_SUBTYPE, ASSUME_ONLY_TARGET, ASSUME_CALL_SITE_TARGET, ASSUME_FINAL } CodeAssumptionKind;
 
 typedef struct {
     CodeAssumptionKind kind;
     Class *type, *only_subtype;
     Method *resolved, *only_target;
+    const Field *field;
     uint32_t call_site_oop, target_oop;
 } CodeAssumption;
 
@@ -48,3 +50,5 @@ Class *task_assume_only_subtype(CompileTask *task, Class *type);
 Method *task_assume_only_target(CompileTask *task, Class *type, Method *resolved);
 // The target that a mutable or volatile CallSite has now.
 Ref task_assume_call_site_target(CompileTask *task, Ref call_site);
+// That a static final reference is not exposed to Unsafe or JNI. False if it is.
+bool task_assume_final(CompileTask *task, const Field *field);
