@@ -125,7 +125,8 @@ Test(options, a_malformed_option_is_named) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         write_file("err", "");
         while (options.vm_arguments.count) free(VECTOR_POP(&options.vm_arguments));
-        cr_assert_eq(PARSE(cases[i][0]), OPTIONS_MALFORMED, "%s", cases[i][0]);
+        OptionsVerdict expected = strstr(cases[i][1], "Unrecognized") ? OPTIONS_UNKNOWN : OPTIONS_MALFORMED;
+        cr_assert_eq(PARSE(cases[i][0]), expected, "%s", cases[i][0]);
         cr_assert_str_eq(read_file("err"), cases[i][1]);
     }
 }
