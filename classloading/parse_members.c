@@ -25,8 +25,6 @@ static const struct {
     {"java/lang/ClassLoader", "vm_origin", "Ljava/lang/Object;"},
     {"java/lang/Module", "vm_module", "J"},
     {"java/lang/invoke/MemberName", "vm_index", "J"},
-    {"java/lang/invoke/MethodHandle", "vm_first_entry", "Ljava/lang/Object;"},
-    {"java/lang/invoke/MethodHandle", "vm_second_entry", "Ljava/lang/Object;"},
     {"java/lang/invoke/ResolvedMethodName", "vm_method", "J"},
     {"java/lang/invoke/ResolvedMethodName", "vm_holder", "Ljava/lang/Object;"},
 };

@@ -4,6 +4,7 @@
 #include "gc/collection_set.h"
 #include "gc/compaction.h"
 #include "gc/control.h"
+#include "gc/frozen_slots.h"
 #include "gc/holds.h"
 #include "gc/host.h"
 #include "gc/mark_pool.h"
@@ -45,6 +46,7 @@ static void init_mark(void *context) {
 static void mark_roots(void) {
     handshake_all(process_roots, NULL);
     areas_mark_roots();
+    frozen_slots_find_overwritten();
 }
 
 // Until a round of flushing brings nothing new (hazard 2).
@@ -52,6 +54,7 @@ static void mark(void) {
     do {
         marking_drain();
         handshake_all(flush_snapshot, NULL);
+        frozen_slots_mark_old_values();
     } while (!mark_pool_is_empty());
 }
 
@@ -68,6 +71,7 @@ static void end_marking(void) {
 static void final_mark(void *context) {
     handshake_all(flush_snapshot, NULL);
     for (int round = 0; round < 4 && marking_try_slice(FINAL_MARK_BUDGET_TASKS / 4);) round++;
+    frozen_slots_mark_old_values();
     if (mark_pool_is_empty()) end_marking();
 }
 

@@ -7,6 +7,7 @@ gc_sources = files(
   'cycle.c',
   'evacuation.c',
   'footprint.c',
+  'frozen_slots.c',
   'handle_area.c',
   'handles.c',
   'heap.c',

@@ -22,6 +22,7 @@ typedef enum {
     RANK_CLD,
     RANK_SYMBOLS,
     RANK_GC_CONTROL,
+    RANK_FROZEN_SLOTS,
     RANK_HANDLES,
     RANK_HEAP,
     RANK_LEAF, // Nothing is taken under it but the log.

@@ -14,6 +14,7 @@ test(
     files(
       'test_evacuation.c',
       'test_exhaustion.c',
+      'test_frozen_slots.c',
       'test_handle_areas.c',
       'test_interleavings.c',
       'test_marking.c',

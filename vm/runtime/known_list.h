@@ -153,7 +153,6 @@
 #define EACH_KNOWN_OF_METHOD_HANDLES(CLASS, OFFSET, METHOD) \
     CLASS(MethodHandle, "java/lang/invoke/MethodHandle") \
         OFFSET(MethodHandle, form) OFFSET(MethodHandle, type) \
-        OFFSET(MethodHandle, vm_first_entry) OFFSET(MethodHandle, vm_second_entry) \
     CLASS(DirectMethodHandle, "java/lang/invoke/DirectMethodHandle") \
         OFFSET(DirectMethodHandle, member) \
     CLASS(LambdaForm, "java/lang/invoke/LambdaForm") \

@@ -58,9 +58,12 @@ static bool is_trusted_final(const Field *field) {
     return holder != known.CallSite && strncmp(holder->name->text, method_handles, sizeof method_handles - 1) == 0;
 }
 
-// A stable variable changes once, from zero. NULL if it has not.
+// A stable variable changes once, from zero, but for racing writers of equal values. NULL if it has not.
 static Node *fold_stable(Builder *builder, Place place, unsigned stable_depth, bool is_final) {
-    Value value = value_load(ref_data(deref(place.base->object), place.offset), place.type);
+    Ref holder = deref(place.base->object);
+    Value value = place.type == TYPE_REFERENCE && !place.is_final
+                      ? ref_value(task_freeze(builder->task, holder, place.offset))
+                      : value_load(ref_data(holder, place.offset), place.type);
     Node *constant = value_constant(builder, place.type, value);
     if (!is_final && is_number(constant, 0)) return NULL;
     if (is_object_constant(constant)) constant->stable_depth = MAX(constant->stable_depth, stable_depth);

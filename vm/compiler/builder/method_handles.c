@@ -34,23 +34,14 @@ static Method *try_target(Builder *builder, const Method *stand_in, Ref member_n
     return fits && keep_class(builder, target->holder) ? target : NULL;
 }
 
-// The library replaces a handle's lambda form, and code goes on running the one that it has. So the handle keeps that
-// one alive too. False if it has no room for another.
-static bool try_keep_entry(Ref handle, Ref entry) {
-    const size_t offsets[] = {known.MethodHandle_vm_first_entry, known.MethodHandle_vm_second_entry};
-    for (size_t i = 0; i < COUNT_OF(offsets); i++) {
-        if (ref_is_null(get_ref(handle, offsets[i]))) set_ref(handle, offsets[i], entry);
-        if (ref_same(get_ref(handle, offsets[i]), entry)) return true;
-    }
-    return false;
-}
-
+// The library replaces a handle's lambda form, and a form's entry, while code goes on running the one that it has.
 static void build_invoke_basic(Builder *builder, Method *stand_in) {
     Node *handle = *top_slots(builder, stand_in->argument_slots);
     if (is_object_constant(handle) && class_is_subtype(handle->reference.class, known.MethodHandle)) {
-        Ref entry = get_ref(get_ref(deref(handle->object), known.MethodHandle_form), known.LambdaForm_vmentry);
+        Ref form = task_freeze(builder->task, deref(handle->object), known.MethodHandle_form);
+        Ref entry = task_freeze(builder->task, form, known.LambdaForm_vmentry);
         Method *target = try_target(builder, stand_in, entry, stand_in->argument_slots);
-        if (target && try_keep_entry(deref(handle->object), entry)) {
+        if (target) {
             invoke(builder, target, DISPATCH_STATIC, NULL, false);
             return;
         }

@@ -2,6 +2,7 @@
 
 #include "classloading/cld_graph.h"
 #include "classloading/hierarchy.h"
+#include "gc/frozen_slots.h"
 #include "vm/runtime/known.h"
 #include "vm/runtime/object.h"
 
@@ -63,4 +64,11 @@ bool task_assume_final(CompileTask *task, const Field *field) {
     if (byte_load(&field->is_exposed)) return false;
     assume(task, (CodeAssumption){ASSUME_FINAL, .field = field});
     return true;
+}
+
+Ref task_freeze(CompileTask *task, Ref holder, size_t offset) {
+    Ref value = get_ref(holder, offset);
+    if (!ref_is_null(value))
+        gc_freeze_slot(holder, (uint32_t)object_identity_hash(task->thread, holder), (uint32_t)offset, value);
+    return value;
 }

@@ -52,3 +52,5 @@ Method *task_assume_only_target(CompileTask *task, Class *type, Method *resolved
 Ref task_assume_call_site_target(CompileTask *task, Ref call_site);
 // That a static final reference is not exposed to Unsafe or JNI. False if it is.
 bool task_assume_final(CompileTask *task, const Field *field);
+// Loads a reference that may be taken for a constant, though a racing writer may yet replace it.
+Ref task_freeze(CompileTask *task, Ref holder, size_t offset);

@@ -1,0 +1,49 @@
+// Hazard 36: a constant of compiled code is overwritten where it was loaded from.
+#include "gc/frozen_slots.h"
+#include "tests/gc/host.h"
+
+#include <criterion/criterion.h>
+
+TestSuite(frozen_slots, .init = host_start_verified, .timeout = 60);
+
+// Freezes the left slot of a new node in root 0, and overwrites it. Returns a weak handle of the old value, which
+// refers to its holder.
+static Slot *freeze_and_overwrite(void) {
+    set_root(0, new_node(1));
+    put_new_node(0, LEFT, 2);
+    Ref value = get(root(0), LEFT);
+    put(value, LEFT, root(0));
+    gc_freeze_slot(root(0), 7, LEFT, value);
+    put(root(0), LEFT, NULL_REF);
+    return weak_handle_new(value);
+}
+
+Test(frozen_slots, an_old_value_lives_exactly_as_long_as_its_holder) {
+    size_t handles_before = weak_handle_count();
+    Slot *old_value = freeze_and_overwrite();
+    for (int cycle = 0; cycle < 3; cycle++) collect();
+    cr_assert(!weak_handle_is_cleared(old_value));
+    cr_assert_eq(value_of(gc_load_weak(old_value, WEAK_PHANTOM_PEEK)), 2);
+    set_root(0, NULL_REF);
+    collect();
+    cr_assert(weak_handle_is_cleared(old_value));
+    collect();
+    cr_assert_eq(weak_handle_count(), handles_before + 1);
+}
+
+Test(frozen_slots, so_it_does_if_the_holder_is_found_only_in_the_pause) {
+    Slot *old_value = freeze_and_overwrite(), *holder = weak_handle_new(root(0));
+    set_root(0, NULL_REF);
+    gc_run_until(HOLD_BEFORE_FINAL_MARK);
+    set_root(0, gc_load_weak(holder, WEAK_PHANTOM_KEEP_ALIVE));
+    gc_run_until(HOLD_BEFORE_FREEING);
+    cr_assert(!weak_handle_is_cleared(old_value));
+}
+
+Test(frozen_slots, freezing_again_costs_nothing) {
+    Slot *old_value = freeze_and_overwrite();
+    collect();
+    size_t handles_before = weak_handle_count();
+    gc_freeze_slot(root(0), 7, LEFT, gc_load_weak(old_value, WEAK_PHANTOM_KEEP_ALIVE));
+    cr_assert_eq(weak_handle_count(), handles_before);
+}
