@@ -51,7 +51,7 @@ Test(verifier, refuses_ill_typed_code) {
     cr_assert(verify(STATIC("([[I)[Ljava/lang/Cloneable;", OP_ALOAD_0, OP_ARETURN)));
 }
 
-Test(verifier, a_small_table_cannot_ask_for_gigabytes) {
+Test(verifier, a_small_table_cannot_ask_for_gigabytes, .disabled = SANITIZES_THREADS) {
     enum { LOCAL_COUNT = 60000, PAIR_COUNT = 30000, CHOP_ONE = 250, APPEND_ONE = 252 };
     SCOPED_TEXT(maps);
     text_append(&maps, (char *)(uint8_t[]){U2(2 * PAIR_COUNT + 1), FULL_FRAME, U2(0), U2(LOCAL_COUNT)}, 7);
@@ -64,7 +64,7 @@ Test(verifier, a_small_table_cannot_ask_for_gigabytes) {
     ASSERT_REFUSED(with_static("()V", code), "too many frames");
 }
 
-Test(slot_maps, subroutines_in_a_vast_frame_cannot_ask_for_gigabytes) {
+Test(slot_maps, subroutines_in_a_vast_frame_cannot_ask_for_gigabytes, .disabled = SANITIZES_THREADS) {
     enum { CALL_COUNT = 9000, SUBROUTINE_BCI = 3 * CALL_COUNT + 1 };
     static uint8_t instructions[SUBROUTINE_BCI + 3] = {[SUBROUTINE_BCI - 1] = OP_RETURN, OP_ASTORE_0, OP_RET, 0};
     for (int bci = 0; bci < 3 * CALL_COUNT; bci += 3)
