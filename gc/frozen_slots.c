@@ -1,9 +1,8 @@
 #include "gc/frozen_slots.h"
 
 #include "gc/handles.h"
-#include "gc/marks.h"
+#include "gc/mark_pool.h"
 #include "gc/slot.h"
-#include "gc/snapshot.h"
 #include "support/lock.h"
 #include "support/table.h"
 #include "support/vector.h"
@@ -25,7 +24,7 @@ typedef struct {
 
 static Lock lock = LOCK_INITIALIZER(RANK_FROZEN_SLOTS);
 static Table frozen_slots;
-static VECTOR(Overwritten) overwritten; // In this cycle, as long as their holders are unmarked.
+static VECTOR(Overwritten) overwritten; // In this cycle, until their holders are marked strongly.
 
 static bool has_key(const void *entry, const void *context) {
     const FrozenSlot *frozen = entry;
@@ -47,8 +46,9 @@ static bool inspect(void *entry, void *context) {
     FrozenSlot *frozen = entry;
     uintptr_t holder = slot_read(frozen->holder), value = slot_read(frozen->value);
     if (holder) {
-        if (slot_read(slot_at(holder, frozen->offset)) != value)
-            VECTOR_PUSH(&overwritten, (Overwritten){holder, value});
+        // Code may have stored the value back after a helping thread scanned the holder. So the mark is read second.
+        bool is_in_slot = slot_read(slot_at(holder, frozen->offset)) == value;
+        if (!is_in_slot || is_live(holder, STRENGTH_FINAL)) VECTOR_PUSH(&overwritten, (Overwritten){holder, value});
         return false;
     }
     weak_handle_release(frozen->holder);
@@ -65,8 +65,12 @@ void frozen_slots_find_overwritten(void) {
 
 void frozen_slots_mark_old_values(void) {
     for (size_t i = overwritten.count; i-- > 0;) {
-        if (!is_live(overwritten.items[i].holder, STRENGTH_FINAL)) continue;
-        snapshot_keep_alive(overwritten.items[i].old_value);
-        overwritten.items[i] = VECTOR_POP(&overwritten);
+        Overwritten slot = overwritten.items[i];
+        if (is_live(slot.holder, STRENGTH_STRONG)) {
+            mark_pool_add_object(slot.old_value, STRENGTH_STRONG);
+            overwritten.items[i] = VECTOR_POP(&overwritten);
+        } else if (is_live(slot.holder, STRENGTH_FINAL)) {
+            mark_pool_add_object(slot.old_value, STRENGTH_FINAL);
+        }
     }
 }

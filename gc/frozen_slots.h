@@ -13,5 +13,5 @@ void gc_freeze_slot(Ref holder, uint32_t holder_hash, uint32_t offset, Ref value
 
 // For the thread that drives the cycle. Call once marking is on: what is overwritten later, the barrier logs.
 void frozen_slots_find_overwritten(void);
-// Marks the old values of those whose holders are marked by now. Marking is not over while this gives it work.
+// Gives each old value the mark that its holder has by now. Marking is not over while this gives it work.
 void frozen_slots_mark_old_values(void);

@@ -17,6 +17,12 @@ void mark_pool_add(const MarkTask *tasks, size_t count) {
     condition_broadcast(&changed);
 }
 
+void mark_pool_add_object(uintptr_t object, Strength strength) {
+    if (!object || !marks_try_set(object, strength)) return;
+    MarkTask task = task_for_object(object, strength);
+    mark_pool_add(&task, 1);
+}
+
 bool mark_pool_is_empty(void) {
     LOCKED_SCOPE(&lock);
     return !pool.count;

@@ -31,6 +31,7 @@ static inline Strength task_strength(MarkTask task) { return (Strength)(task.bit
 static inline uintptr_t task_address(MarkTask task) { return task.bits & ~(uintptr_t)7; }
 
 void mark_pool_add(const MarkTask *tasks, size_t count);
+void mark_pool_add_object(uintptr_t object, Strength strength); // Marks it too. Not if it is null or has that mark.
 bool mark_pool_is_empty(void);
 // Someone has come for work and found none, so a busy marker should share.
 bool mark_pool_is_wanted(void);

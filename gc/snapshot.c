@@ -36,11 +36,7 @@ static void log_in_buffer(GcThread *thread, uintptr_t address) {
         *--thread->marking_top = address_compress(address);
 }
 
-static void mark_at_once(uintptr_t address) {
-    if (!address || !marks_try_set(address, STRENGTH_STRONG)) return;
-    MarkTask task = task_for_object(address, STRENGTH_STRONG);
-    mark_pool_add(&task, 1);
-}
+static void mark_at_once(uintptr_t address) { mark_pool_add_object(address, STRENGTH_STRONG); }
 
 void snapshot_keep_alive(uintptr_t address) {
     if (LIKELY(current_mutator))

@@ -1,5 +1,6 @@
 // Hazard 36: a constant of compiled code is overwritten where it was loaded from.
 #include "gc/frozen_slots.h"
+#include "gc/marking.h"
 #include "tests/gc/host.h"
 
 #include <criterion/criterion.h>
@@ -38,6 +39,34 @@ Test(frozen_slots, so_it_does_if_the_holder_is_found_only_in_the_pause) {
     set_root(0, gc_load_weak(holder, WEAK_PHANTOM_KEEP_ALIVE));
     gc_run_until(HOLD_BEFORE_FREEING);
     cr_assert(!weak_handle_is_cleared(old_value));
+}
+
+Test(frozen_slots, so_it_does_if_it_is_stored_back_behind_a_thread_that_helps_to_mark) {
+    Slot *old_value = freeze_and_overwrite();
+    gc_step_to(HOLD_AFTER_INIT_MARK);
+    while (marking_try_slice(SIZE_MAX)) continue;
+    put(root(0), LEFT, gc_load_weak(old_value, WEAK_PHANTOM_PEEK)); // As code loads it: with no barrier.
+    gc_finish_cycle();
+    cr_assert(!weak_handle_is_cleared(old_value));
+}
+
+Test(frozen_slots, an_old_value_does_not_keep_its_holder_from_being_finalized) {
+    Slot *old_value = freeze_and_overwrite();
+    set_root(1, new_reference(classes.final, 0));
+    set_root(0, NULL_REF);
+    collect();
+    cr_assert_eq(take_pending_count(), 1);
+    cr_assert(!weak_handle_is_cleared(old_value));
+}
+
+Test(frozen_slots, an_old_value_follows_its_holder_from_a_final_mark_to_a_strong_one) {
+    Slot *old_value = freeze_and_overwrite(), *holder = weak_handle_new(root(0));
+    set_root(1, new_reference(classes.final, 0));
+    set_root(0, NULL_REF);
+    gc_step_to(HOLD_BEFORE_FINAL_MARK);
+    set_root(0, gc_load_weak(holder, WEAK_PHANTOM_KEEP_ALIVE));
+    gc_run_until(HOLD_AFTER_FINAL_MARK);
+    cr_assert(!ref_is_null(gc_load_weak(old_value, WEAK_PEEK)));
 }
 
 Test(frozen_slots, freezing_again_costs_nothing) {
