@@ -9,6 +9,8 @@ import rapidan.Collector;
 public class Hazard36Replaced {
     static final int[] CONSTANT = {42};
     static final MethodHandle CHOICE = choice();
+    static final String TEXT = new String(new char[] {'a', 'b'});
+    static String textCopy;
     static boolean endsCycle;
     static int[] copy;
 
@@ -27,6 +29,22 @@ public class Hazard36Replaced {
         Collector.finishCycle();
         System.gc();
         Expect.that(copy[0] == 42, "the constant was freed");
+    }
+
+    static void copyText() { textCopy = new String(TEXT); }
+
+    /** Reflection may do the same, once java.lang is open. */
+    static void aFinalInstanceFieldIsOverwritten() throws NoSuchFieldException {
+        long offset = Raw.UNSAFE.objectFieldOffset(String.class.getDeclaredField("value"));
+        copyText();
+        Collector.compile(Hazard36Replaced.class, "copyText");
+        Raw.UNSAFE.putObject(TEXT, offset, ((byte[]) Raw.UNSAFE.getObject(TEXT, offset)).clone());
+        textCopy = null;
+        Collector.runUntil(Collector.Point.BEFORE_FINAL_MARK);
+        copyText();
+        Collector.finishCycle();
+        System.gc();
+        Expect.that(textCopy.equals("ab"), "the constant was freed");
     }
 
     static float often(boolean isUsual, double a, float b, long c) { return 1; }
@@ -63,6 +81,7 @@ public class Hazard36Replaced {
 
     public static void main(String[] args) throws Throwable {
         aFinalFieldIsOverwritten();
+        aFinalInstanceFieldIsOverwritten();
         aLambdaFormIsReplaced();
         Expect.done();
     }

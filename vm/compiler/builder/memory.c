@@ -58,14 +58,15 @@ static bool is_trusted_final(const Field *field) {
     return holder != known.CallSite && strncmp(holder->name->text, method_handles, sizeof method_handles - 1) == 0;
 }
 
-// A stable variable changes once, from zero, but for racing writers of equal values. NULL if it has not.
-static Node *fold_stable(Builder *builder, Place place, unsigned stable_depth, bool is_final) {
+// A stable variable changes once, from zero. NULL if it has not. Racing writers, reflection or JNI may yet replace a
+// reference, unless it is settled.
+static Node *fold_stable(Builder *builder, Place place, unsigned stable_depth, bool is_settled) {
     Ref holder = deref(place.base->object);
-    Value value = place.type == TYPE_REFERENCE && !place.is_final
+    Value value = place.type == TYPE_REFERENCE && !is_settled
                       ? ref_value(task_freeze(builder->task, holder, place.offset))
                       : value_load(ref_data(holder, place.offset), place.type);
     Node *constant = value_constant(builder, place.type, value);
-    if (!is_final && is_number(constant, 0)) return NULL;
+    if (!is_settled && is_number(constant, 0)) return NULL;
     if (is_object_constant(constant)) constant->stable_depth = MAX(constant->stable_depth, stable_depth);
     return constant;
 }
@@ -84,8 +85,9 @@ static Node *try_fold_field(Builder *builder, const Field *field, Place place) {
     if (is_final && field_is_static(field) && field->type == TYPE_REFERENCE && !task_assume_final(builder->task, field))
         return NULL;
     // An object may be published before its constructor ends, so only a static field's zero is known to be final.
-    bool trusts_zero = is_final && (field_is_static(field) || field->holder == known.String);
-    return fold_stable(builder, place, is_stable ? strspn(field->descriptor->text, "[") : 0, trusts_zero);
+    bool is_coder = field->holder == known.String && field->type != TYPE_REFERENCE;
+    bool is_settled = is_final && (field_is_static(field) || is_coder);
+    return fold_stable(builder, place, is_stable ? strspn(field->descriptor->text, "[") : 0, is_settled);
 }
 
 static Node *load_field(Builder *builder, const Field *field, Place place) {
