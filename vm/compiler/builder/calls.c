@@ -60,8 +60,25 @@ Node *add_leaf_call(Builder *builder, void *function, Kind kind, unsigned alias,
     return add_node(builder, node);
 }
 
+static bool may_die_before_caller(const Builder *builder, const Class *class) {
+    const Cld *cld = class->cld;
+    return !cld->is_permanent && cld != builder->frame->method->holder->cld &&
+           cld != builder->task->method->holder->cld;
+}
+
+// A load may be shared or moved out of a loop, and then only the receiver itself keeps its class alive: another thread
+// may overwrite the field that it came from (hazard 27). A new object is left to scalar replacement.
+static void keep_receiver_alive(Builder *builder, const Method *method) {
+    Node *receiver = *top_slots(builder, method->argument_slots);
+    if (is_constant(receiver) || receiver->operation == IR_NEW || receiver->operation == IR_NEW_ARRAY) return;
+    ReferenceType type = type_of(builder, receiver);
+    if (may_die_before_caller(builder, type.is_exact ? type.class : method->holder))
+        add_operation(builder, IR_KEEP_ALIVE, KIND_VOID, receiver, NULL);
+}
+
 static void invoke_known(Builder *builder, Method *method) {
     if (!builder->block) return;
+    if (!method_is_static(method)) keep_receiver_alive(builder, method);
     if (method->intrinsic && try_intrinsic(builder, method)) return;
     if (!try_inline(builder, method)) add_plain_call(builder, method);
 }
