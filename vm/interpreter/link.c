@@ -132,10 +132,9 @@ static Quickened link_new(JavaThread *thread, Class *class, Cell *instruction) {
 }
 
 static Quickened link_class_use(JavaThread *thread, Class *from, Opcode opcode, unsigned index, Cell *instruction) {
-    // A test of null resolves nothing. The operation that knows so comes back here with the first object.
+    // A test of null resolves nothing. The operation that sees the first object does, and then comes back here.
     bool is_test = opcode == OP_CHECKCAST || opcode == OP_INSTANCEOF;
-    if (is_test && !resolved_class(from, index) && u16_load(&instruction->operation) == DO_QUICKEN)
-        return for_good(DO_UNRESOLVED_TYPE_TEST);
+    if (is_test && !resolved_class(from, index)) return for_good(DO_UNRESOLVED_TYPE_TEST);
     Class *class = resolve_class(thread, from, index);
     if (!class) return FAILED;
     if (is_test) return with_pointer(instruction, opcode == OP_CHECKCAST ? DO_CHECKCAST : DO_INSTANCEOF, class);

@@ -1,5 +1,11 @@
+// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+import java.lang.reflect.Method;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntSupplier;
 import java.util.function.IntUnaryOperator;
 
@@ -86,6 +92,34 @@ public class Quickening {
         Show.value("sums", () -> sums);
     }
 
+    /** A test of null resolves nothing, even if another thread has just been there. */
+    static void threadsRaceThroughTestsOfNull() throws Exception {
+        Forge tests = Forge.type("Tests").test(code -> {
+            for (int i = 0; i < 3000; i++) {
+                code.visitInsn(Forge.ACONST_NULL);
+                code.visitTypeInsn(i % 2 == 0 ? Forge.CHECKCAST : Forge.INSTANCEOF, "Missing");
+                code.visitInsn(Forge.POP);
+            }
+            code.visitLdcInsn("passed");
+        });
+        Method[] copies = new Method[60];
+        for (int i = 0; i < copies.length; i++) copies[i] = Forge.load(tests).getMethod("test");
+        AtomicInteger current = new AtomicInteger();
+        Set<Object> results = ConcurrentHashMap.newKeySet();
+        // It naps, so that it breaks in even where the two share a processor.
+        Thread rival = Threads.start("rival", () -> {
+            for (int i; (i = current.get()) < copies.length; LockSupport.parkNanos(20_000)) {
+                results.add(copies[i].invoke(null));
+            }
+        });
+        Thread leader = Threads.start("leader", () -> {
+            for (int i = 0; i < copies.length; i = current.incrementAndGet()) results.add(copies[i].invoke(null));
+        });
+        leader.join();
+        rival.join();
+        Show.value("tests of null", () -> results);
+    }
+
     int field = 5;
 
     /** A jump lands on the second instruction of a pair, and that instruction throws. */
@@ -94,6 +128,7 @@ public class Quickening {
     public static void main(String[] args) throws Exception {
         barriersOutliveTheInitializersOwnUse();
         threadsRaceThroughNewCode();
+        threadsRaceThroughTestsOfNull();
         for (int round = 0; round < 3; round++) {
             Show.value("jumped to", () -> secondOfPair(true, new Quickening(), null));
             Show.value("fallen into", () -> secondOfPair(false, null, new Quickening()));
