@@ -1,19 +1,20 @@
-// flags: -XX:+VerifyGC -Xbatch
+// flags: -XX:+VerifyGC -Xbatch -Xmx512m
 import java.util.function.Supplier;
 import rapidan.Collector;
 
 /**
- * Hazard 27: a loop does not read a field again, another thread overwrites it, and the loop goes on using what it
+ * Hazard 27: code does not read a field again, another thread overwrites it, and the code goes on using what it
  * knew of the old value, which was the last thing to keep a loader alive.
  */
 public class Hazard27Receivers {
-    static final int ORDERS = 0, HAS_LOOPED = 1, KEEP = 1, STOP = 2;
+    static final int ORDERS = 0, HAS_LOOPED = 1, KEEP = 1, STOP = 2, BALLAST_BYTES = 96 << 20;
     /** The loops store to this array, and so read their orders each time round. A volatile would end all reuse. */
     static final int[] STATE = new int[2];
     static final int[] REPLACEMENT = {42};
     static Object kept;
 
     Supplier<Object> plugin;
+    Object given, ballast;
 
     public static class Plugin implements Supplier<Object> {
         static final int[] CONSTANT = {42};
@@ -36,6 +37,16 @@ public class Hazard27Receivers {
 
     void foldItsClass(long rounds) {
         do keepIfOrdered(plugin.get());
+        while (--rounds > 0 && STATE[ORDERS] != STOP);
+    }
+
+    /** Marking may begin while a large array is zeroed, between the store and the load. */
+    void reuseAStore(long rounds) {
+        given = plugin.get();
+        STATE[HAS_LOOPED] = 1;
+        ballast = new byte[(int) Math.min(rounds, BALLAST_BYTES)];
+        Object value = given;
+        do keepIfOrdered(value);
         while (--rounds > 0 && STATE[ORDERS] != STOP);
     }
 
@@ -70,6 +81,7 @@ public class Hazard27Receivers {
         looping.start();
         while (Raw.UNSAFE.getIntVolatile(STATE, offsetOf(HAS_LOOPED)) == 0) Thread.yield();
         host.plugin = () -> REPLACEMENT;
+        host.given = REPLACEMENT;
         Collector.runUntil(Collector.Point.BEFORE_FINAL_MARK);
         set(ORDERS, KEEP);
         while (kept == null) Thread.yield();
@@ -84,6 +96,10 @@ public class Hazard27Receivers {
     public static void main(String[] args) throws Exception {
         test("Hazard27Receivers$Plugin", "inlineItsMethod", Hazard27Receivers::inlineItsMethod);
         test("Hazard27Receivers$Heir", "foldItsClass", Hazard27Receivers::foldItsClass);
+        kept = new byte[BALLAST_BYTES]; // Only memory that has been used needs zeroing.
+        kept = null;
+        System.gc();
+        test("Hazard27Receivers$Plugin", "reuseAStore", Hazard27Receivers::reuseAStore);
         Expect.done();
     }
 }

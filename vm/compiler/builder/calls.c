@@ -67,7 +67,7 @@ static bool may_die_before_caller(const Builder *builder, const Class *class) {
 }
 
 // A load may be shared or moved out of a loop, and then only the receiver itself keeps its class alive: another thread
-// may overwrite the field that it came from (hazard 27). A new object is left to scalar replacement.
+// may overwrite the field that it came from (hazard 27). A new object has come from no load.
 static void keep_receiver_alive(Builder *builder, const Method *method) {
     Node *receiver = *top_slots(builder, method->argument_slots);
     if (is_constant(receiver) || receiver->operation == IR_NEW || receiver->operation == IR_NEW_ARRAY) return;

@@ -39,7 +39,9 @@ void store(Builder *builder, Place place, Node *value) {
     node->is_initializing = old && is_number(old, 0);
     add_node(builder, node);
     record_field(builder, place, value);
-    if (place.alias != ALIAS_ANY) remember_store(builder, node);
+    // A later load must not become a constant that only this slot keeps alive: another thread may overwrite it.
+    bool may_be_last_reference = place.type == TYPE_REFERENCE && builder->graph->has_foreign_code;
+    if (place.alias != ALIAS_ANY && !may_be_last_reference) remember_store(builder, node);
 }
 
 void fence(Builder *builder, bool orders_store_and_load) {
