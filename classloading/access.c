@@ -29,7 +29,8 @@ void class_print_origin_and_parent(Text *text, const Class *class) {
     class_print_origin(text, class);
     const Cld *cld = class->cld->loader_cld;
     bool is_built_in = symbol_is(cld->name, "'app'") || symbol_is(cld->name, "'platform'");
-    if (cld->parent && !is_built_in) text_printf(text, ", parent loader %s", cld->parent->name->text);
+    const Cld *parent = is_built_in ? NULL : cld_parent(cld);
+    if (parent) text_printf(text, ", parent loader %s", parent->name->text);
 }
 
 void class_print_origins(Text *text, const Class *one, const Class *other) {

@@ -60,6 +60,11 @@ Cld *cld_of_loader(Ref loader) {
     return area ? CONTAINER_OF(area, Cld, handles) : NULL;
 }
 
+Cld *cld_parent(const Cld *cld) {
+    if (!cld->loader || cld_is_dead(cld)) return NULL;
+    return cld_of_loader(classloading_host_parent_of(cld_loader(cld))) == cld->parent ? cld->parent : NULL;
+}
+
 Cld *cld_create_for_loader(const LoaderFacts *facts) {
     LOCKED_SCOPE(&cld_graph_lock);
     Cld *cld = cld_of_loader(facts->loader);

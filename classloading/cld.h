@@ -18,7 +18,7 @@ struct Cld {
     uint32_t number;   // From 1, in the order of creation.
     Slot *loader;      // In the handles; NULL for the boot loader and its hidden classes.
     Cld *loader_cld;   // Whose dictionary and packages it uses: itself, unless it is a weak hidden class's.
-    Cld *parent;       // Of the loader's parent; the boot CLD at the top, whose own is NULL.
+    Cld *parent;       // Of the loader's first parent; the boot CLD at the top, whose own is NULL. See cld_parent().
     Symbol *name;      // The loader's nameAndId, for messages.
     Lock lock;         // Guards the arena, and appends to the handles.
     Metadata metadata;
@@ -56,6 +56,8 @@ void cld_end_hidden_definition(Cld *cld);
 void cld_make_permanent(Cld *cld); // For a custom system loader.
 
 static inline Ref cld_loader(const Cld *cld) { return cld->loader ? gc_load(cld->loader) : NULL_REF; }
+// Only the loader's field keeps its parent alive, and Unsafe or JNI may have overwritten that: this is then NULL.
+Cld *cld_parent(const Cld *cld);
 // Zeroed, and freed with the CLD. Never fails: the metadata limit is enforced where classes are defined.
 void *cld_allocate(Cld *cld, size_t size_bytes);
 #define CLD_NEW(cld, Type) ((Type *)cld_allocate(cld, sizeof(Type)))

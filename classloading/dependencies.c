@@ -13,7 +13,7 @@
 
 // A loader holds its parent in a field, and a weak hidden class's CLD holds its loader in a handle.
 static bool is_ancestor(const Cld *ancestor, const Cld *of) {
-    for (const Cld *cld = of->parent; cld; cld = cld->parent)
+    for (const Cld *cld = cld_parent(of); cld; cld = cld_parent(cld))
         if (cld == ancestor) return true;
     return false;
 }

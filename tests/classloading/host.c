@@ -9,10 +9,13 @@ Class *object_type;
 __thread LoadError last_error;
 void (*class_added_hook)(Class *class);
 static Class *loader_type;
+static uint32_t parent_offset;
 
 void classloading_host_class_added(Class *class) {
     if (class_added_hook) class_added_hook(class);
 }
+
+Ref classloading_host_parent_of(Ref loader) { return gc_load(ref_slot(loader, parent_offset)); }
 
 static void unload(void) {
     if (unloading_unlink_dictionary()) unloading_unlink_class_links();
@@ -33,6 +36,7 @@ void start_with(size_t max_metadata_bytes, GcConfig config) {
     define(boot_cld, new_interface_file("java/io/Serializable"));
     loader_type = define(boot_cld, add_field(new_class_file(ACC_PUBLIC, "java/lang/ClassLoader", OBJECT), 0, "parent",
                                              "Ljava/lang/ClassLoader;"));
+    parent_offset = field_of(loader_type, "parent")->offset;
     array_of(object_type);
     package_export(object_type->package, NULL);
 }
@@ -41,7 +45,7 @@ void start(void) { start_with(SIZE_MAX, (GcConfig){.initial_bytes = 32 * MB, .wo
 
 Cld *new_loader(int root_index, Cld *parent) {
     set_root(root_index, gc_allocate(&self->gc, loader_type->id, loader_type->instance_bytes));
-    put(root(root_index), field_of(loader_type, "parent")->offset, cld_loader(parent));
+    put(root(root_index), parent_offset, cld_loader(parent));
     return cld_create_for_loader(&(LoaderFacts){.loader = root(root_index), .parent = parent, .name = "'test'"});
 }
 

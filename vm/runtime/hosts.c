@@ -32,6 +32,8 @@ const char *gc_host_class_name(ClassId id) {
     return id < MAX_CLASS_IDS && classes_by_id[id] ? classes_by_id[id]->name->text : "(no such class)";
 }
 
+Ref classloading_host_parent_of(Ref loader) { return get_ref(loader, known.ClassLoader_parent); }
+
 void classloading_host_class_added(Class *class) {
     if (class->cld == boot_cld && class->kind == CLASS_INSTANCE && !class->is_hidden) {
         known_note_class(class);

@@ -11,8 +11,10 @@ public final class Isolated extends ClassLoader {
     private final Map<String, byte[]> own = new HashMap<>();
     private final Map<String, ClassLoader> borrowed = new HashMap<>();
 
-    public Isolated(String... names) {
-        super("isolated", Isolated.class.getClassLoader());
+    public Isolated(String... names) { this(Isolated.class.getClassLoader(), names); }
+
+    public Isolated(ClassLoader parent, String... names) {
+        super("isolated", parent);
         for (String name : names) own.put(name, bytesOf(name));
     }
 

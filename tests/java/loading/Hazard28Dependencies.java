@@ -1,5 +1,7 @@
+// flags: --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
 import java.lang.ref.WeakReference;
 import java.util.function.IntSupplier;
+import jdk.internal.misc.Unsafe;
 
 /** Hazard 28: a loader that has resolved a sibling's class keeps the sibling, one way, and a cycle dies together. */
 public class Hazard28Dependencies {
@@ -30,6 +32,15 @@ public class Hazard28Dependencies {
         libraryLoader = new WeakReference<>(lender);
     }
 
+    static void linkToFormerParent() throws Exception {
+        Isolated lender = new Isolated(LIBRARY), borrower = new Isolated(lender, CLIENT).borrowing(LIBRARY, lender);
+        client = borrower.make(CLIENT);
+        Unsafe unsafe = Unsafe.getUnsafe();
+        unsafe.putReference(borrower, unsafe.objectFieldOffset(ClassLoader.class, "parent"), lender.getParent());
+        client.getAsInt();
+        libraryLoader = new WeakReference<>(lender);
+    }
+
     public static void main(String[] args) throws Exception {
         link(false);
         library = null;
@@ -46,5 +57,8 @@ public class Hazard28Dependencies {
         System.out.println("either keeps a cycle: " + Collect.survives(clientLoader) + ", " + library.getAsInt());
         library = null;
         System.out.println("the cycle goes: " + Collect.dies(clientLoader) + " " + Collect.dies(libraryLoader));
+
+        linkToFormerParent();
+        System.out.println("a former parent is kept as a sibling is: " + Collect.survives(libraryLoader) + ", " + client.getAsInt());
     }
 }
