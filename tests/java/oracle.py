@@ -128,7 +128,8 @@ class Program:
         if stored.exists():
             return Outcome(**json.loads(stored.read_text()))
         # HotSpot's compiled code would otherwise drop the message and trace of an exception that it throws often.
-        outcome = execute(self.command([str(jdk() / "bin/java"), "-XX:-OmitStackTraceInFastThrow"]), timeout)
+        java = [str(jdk() / "bin/java"), "-XX:-OmitStackTraceInFastThrow", *self.stated("java")]
+        outcome = execute(self.command(java), timeout)
         if self.is_sound(outcome):
             draft = stored.with_suffix(f".{os.getpid()}")
             draft.write_text(json.dumps(vars(outcome)))

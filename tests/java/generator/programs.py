@@ -143,8 +143,10 @@ def source_file(name: str, seeds: range) -> str:
     """A class that runs the programs of several seeds, so that they share the cost of starting a VM."""
     programs = "\n".join(Program(seed).program() for seed in seeds)
     runs = "\n".join(f"Seed{seed}.run();" for seed in seeds)
+    # What is meant to trip an optimizer may trip HotSpot's too, and not in every run. Its interpreter is the oracle.
     return indented(
-        f"""import java.lang.invoke.*;
+        f"""// java: -Xint
+import java.lang.invoke.*;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.concurrent.atomic.*;
