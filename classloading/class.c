@@ -1,18 +1,12 @@
 #include "classloading/class.h"
 
-#include "classloading/parser.h"
+#include "classloading/parse/parser.h"
 #include "support/memory.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
 Class **classes_by_id;
-
-const ItableRow *class_itable_row(const Class *class, const Class *interface) {
-    for (uint32_t i = 0; i < class->itable_length; i++)
-        if (class->itable[i].interface == interface) return &class->itable[i];
-    return NULL;
-}
 
 bool class_is_subtype_slow(const Class *class, const Class *of) {
     if (class == of) return true;
@@ -95,7 +89,7 @@ bool class_list_has(const Class *class, Bytes list, const Symbol *name) {
 int method_line_number(const Method *method, int bci) {
     if (method_is_native(method)) return -2;
     int line = -1, best_start = -1;
-    AttributeCursor cursor = first_attribute(method->code_attributes);
+    AttributeCursor cursor = first_attribute(method_code_attributes(method));
     for (Bytes table; (table = next_attribute_named(method->holder, &cursor, "LineNumberTable")).start;)
         for (uint32_t offset = 2; offset < table.length; offset += 4) {
             int start = read_u2(table.start + offset);

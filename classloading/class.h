@@ -5,9 +5,9 @@
 // CLD of its element.
 #pragma once
 
-#include "classloading/constant_pool.h"
-#include "classloading/member.h"
 #include "classloading/metadata.h"
+#include "classloading/parts/constant_pool.h"
+#include "classloading/parts/member.h"
 #include "gc/object.h"
 
 typedef struct Cld Cld;
@@ -58,6 +58,7 @@ struct Class {
     bool is_accessor;   // Extends MagicAccessorImpl, and passes every access check.
     bool has_finalizer; // It or a superclass has a finalize() that is not empty.
     bool is_cloneable;
+    bool narrows_access;      // It or a superclass overrides a public method without `public`.
     bool has_default_methods; // Declares some instance method with a body. Interfaces only.
 
     // For classloading/ itself.
@@ -68,7 +69,7 @@ struct Class {
     Class *next_in_cld;
     Metadata unpublished; // All of the class, until it is published and joins the CLD's.
 
-    // Set by the folders below this one.
+    // Set by later folders.
     AtomicPointer verification; // Its outcome, kept as that of a resolution is.
     AtomicPointer nest_host;
     AtomicPointer initializing_thread;
@@ -115,4 +116,8 @@ bool class_list_has(const Class *class, Bytes list, const Symbol *name);
 // The class itself, unless it is an array.
 const Class *class_element(const Class *class);
 // The row of an interface that the class implements; else NULL.
-const ItableRow *class_itable_row(const Class *class, const Class *interface);
+static inline const ItableRow *class_itable_row(const Class *class, const Class *interface) {
+    for (uint32_t i = 0; i < class->itable_length; i++)
+        if (class->itable[i].interface == interface) return &class->itable[i];
+    return NULL;
+}

@@ -1,8 +1,8 @@
 #include "classloading/cld.h"
 
 #include "classloading/cld_graph.h"
-#include "classloading/definition.h"
 #include "classloading/host.h"
+#include "classloading/link/definition.h"
 #include "classloading/modules.h"
 #include "gc/handles.h"
 #include "logging/log.h"
@@ -62,7 +62,17 @@ Cld *cld_of_loader(Ref loader) {
 
 Cld *cld_parent(const Cld *cld) {
     if (!cld->loader || cld_is_dead(cld)) return NULL;
+    if (byte_load(&cld->loader_cld->keeps_parent)) return cld->parent;
     return cld_of_loader(classloading_host_parent_of(cld_loader(cld))) == cld->parent ? cld->parent : NULL;
+}
+
+void cld_keep_parent(Cld *cld) {
+    cld = cld->loader_cld;
+    if (byte_load(&cld->keeps_parent)) return;
+    Ref parent = cld_loader(cld->parent);
+    LOCKED_SCOPE(&cld->lock);
+    if (!byte_load(&cld->keeps_parent) && !cld->parent->is_permanent) handle_area_add(&cld->handles, parent);
+    byte_store(&cld->keeps_parent, true);
 }
 
 Cld *cld_create_for_loader(const LoaderFacts *facts) {
@@ -134,9 +144,26 @@ void cld_add_class(Cld *cld, Class *class) {
     pointer_store_release(&cld->classes, class); // Pairs with the acquire in cld_each_class().
 }
 
+static void verify_class(Class *class, void *cld) {
+    CHECK(class->cld == cld && !class->unpublished.arena.chunks, "%s is not wholly in its CLD", class->name->text);
+    CHECK(class->id == NO_CLASS_ID || classes_by_id[class->id] == class, "%s has lost its id", class->name->text);
+    CHECK(class->id == NO_CLASS_ID || class->cld->is_permanent || gc_shapes[class->id].area == &class->cld->handles,
+          "an instance of %s would not keep its CLD alive", class->name->text);
+}
+
+void cld_verify(Cld *cld) {
+    handle_area_verify(&cld->handles);
+    CHECK((cld->loader_cld == cld) == (cld->kind != CLD_WEAK_HIDDEN), "CLD %u uses the wrong dictionary", cld->number);
+    CHECK(cld->kind != CLD_LOADER || cld->loader, "CLD %u does not keep its loader", cld->number);
+    CHECK(!table_has_pointer(&cld->dependencies, cld), "CLD %u depends on itself", cld->number);
+    cld_each_class(cld, verify_class, cld);
+}
+
 static void release_class(Class *class, void *context) { class_release(class); }
 
 void cld_free(Cld *cld) {
+    ASSERT(cld_is_dead(cld) && !u32_load(&cld->pins), "CLD %u is freed while it is in use", cld->number);
+    if (RAPIDAN_CHECKED) cld_verify(cld);
     cld_each_class(cld, release_class, NULL);
     for (AdoptedSymbol *adopted = cld->adopted_symbols; adopted; adopted = adopted->next)
         symbol_release(adopted->symbol);
@@ -145,7 +172,7 @@ void cld_free(Cld *cld) {
     table_free(&cld->dictionary);
     table_free(&cld->dependencies);
     handle_area_close(&cld->handles);
-    metadata_free(&cld->metadata);
+    metadata_unload(&cld->metadata);
     free(cld);
     word_add_acq_rel(&class_counters.clds_freed, 1);
 }

@@ -1,8 +1,8 @@
 #include "classloading/cld_graph.h"
 
 #include "classloading/dictionary.h"
+#include "classloading/probes.h"
 #include "logging/log.h"
-#include "logging/recorder.h"
 
 #include <inttypes.h>
 
@@ -18,22 +18,11 @@ static void log_change(const char *change, const Cld *cld) {
     LOG_DEBUG(TAGS_CLASS_LOADER_DATA, "%s%s", change, text.chars);
 }
 
-static const char *kind_name(const Cld *cld) {
-    return cld->kind == CLD_WEAK_HIDDEN ? "hidden class" : cld->kind == CLD_BOOT ? "boot loader" : "loader";
-}
-
-// Of the CLD that this one keeps alive without a dependency.
-static uint32_t parent_number(const Cld *cld) {
-    const Cld *parent = cld->kind == CLD_WEAK_HIDDEN ? cld->loader_cld : cld->parent;
-    return parent ? parent->number : 0;
-}
-
 void cld_graph_add_locked(Cld *cld) {
     cld->number = (uint32_t)word_add_acq_rel(&class_counters.clds_created, 1) + 1;
     pointer_store(&cld->next, pointer_load(&newest_cld));
     pointer_store_release(&newest_cld, cld);
-    RECORD(RECORD_LOADER_CREATED, .texts = {cld->name->text, kind_name(cld)},
-           .values = {cld->number, parent_number(cld)});
+    PROBE(cld_created, cld);
     word_add_acq_rel(&class_counters.loaders_created, cld->kind != CLD_WEAK_HIDDEN);
     log_change("create ", cld);
 }
@@ -62,7 +51,7 @@ Cld *cld_graph_remove_dead(void) {
         dead_count++;
         word_add_acq_rel(&class_counters.loaders_unloaded, cld->kind != CLD_WEAK_HIDDEN);
         word_add_acq_rel(&class_counters.dependencies_unloaded, cld->dependencies.count);
-        RECORD(RECORD_LOADER_UNLOADED, .values = {cld->number});
+        PROBE(cld_unloaded, cld);
         log_change("unload", cld);
     }
     word_add_acq_rel(&class_counters.clds_unloaded, (intptr_t)dead_count);
@@ -105,7 +94,7 @@ ClassStatistics class_statistics(void) {
     ClassStatistics statistics = {
         .metadata_used_bytes = usage.used_bytes,
         .metadata_reserved_bytes = usage.reserved_bytes,
-        .metadata_peak_bytes = MAX(usage.peak_bytes, usage.reserved_bytes),
+        .metadata_peak_bytes = usage.peak_bytes,
         .metadata_max_bytes = usage.max_bytes,
         .metadata_freed_bytes = usage.freed_bytes,
         .symbol_count = symbol_count(),

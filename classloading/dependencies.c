@@ -6,12 +6,11 @@
 //
 // Invariant: recording allocates nothing in the Java heap, cannot fail and reaches no safepoint.
 #include "classloading/cld_graph.h"
+#include "classloading/probes.h"
 #include "gc/safeguards.h"
 #include "logging/log.h"
-#include "logging/recorder.h"
-#include "support/jitter.h"
 
-// A loader holds its parent in a field, and a weak hidden class's CLD holds its loader in a handle.
+// A loader holds its parent, so one link for each generation serves all of its ancestors' classes.
 static bool is_ancestor(const Cld *ancestor, const Cld *of) {
     for (const Cld *cld = cld_parent(of); cld; cld = cld_parent(cld))
         if (cld == ancestor) return true;
@@ -22,7 +21,10 @@ static DependencyOutcome record(Cld *from, const Class *target) {
     Cld *to = target->cld;
     if (to->is_permanent) return DEPENDENCY_SKIPPED_PERMANENT;
     if (to == from || to == from->loader_cld) return DEPENDENCY_SKIPPED_SAME;
-    if (is_ancestor(to, from)) return DEPENDENCY_SKIPPED_ANCESTOR;
+    if (is_ancestor(to, from)) {
+        for (Cld *child = from; child != to; child = child->parent) cld_keep_parent(child);
+        return DEPENDENCY_SKIPPED_ANCESTOR;
+    }
     Ref holder = to->kind == CLD_WEAK_HIDDEN ? class_mirror(class_element(target)) : cld_loader(to);
 
     LOCKED_SCOPE(&from->lock);
@@ -42,10 +44,10 @@ static void log_dependency(const Cld *from, const Cld *to) {
 
 void cld_record_dependency(Cld *from, const Class *target) {
     if (safeguard_is_off(SAFEGUARD_DEPENDENCIES)) return;
-    jitter();
+    PROBE(race);
     DependencyOutcome outcome = record(from, target);
     word_add_acq_rel(&class_counters.dependencies[outcome], 1);
     if (outcome != DEPENDENCY_RECORDED) return;
-    RECORD(RECORD_LOADER_DEPENDENCY, .texts = {target->name->text}, .values = {from->number, target->cld->number});
+    PROBE(dependency_recorded, from, target);
     if (log_is_enabled(LEVEL_TRACE, TAGS_CLASS_LOADER_DATA)) log_dependency(from, target->cld);
 }

@@ -1,7 +1,7 @@
 #include "classloading/dictionary.h"
 
-#include "classloading/access.h"
 #include "classloading/cld.h"
+#include "classloading/link/access.h"
 
 Lock naming_lock = LOCK_INITIALIZER(RANK_NAMING);
 Lock dictionary_lock = LOCK_INITIALIZER(RANK_DICTIONARY);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "classloading/class.h"
-#include "classloading/error.h"
+#include "classloading/parts/error.h"
 #include "support/lock.h"
 
 // A class that this loader has defined or initiated.

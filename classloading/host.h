@@ -1,4 +1,4 @@
-// What classloading/ needs from the folders below it. Bound at link time; none of these may reach a safepoint.
+// What classloading/ needs from later folders. Bound at link time; none of these may reach a safepoint.
 #pragma once
 
 #include "classloading/class.h"

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "classloading/class.h"
-#include "classloading/error.h"
+#include "classloading/parts/error.h"
 #include "support/table.h"
 
 // Weak references to modules.

@@ -1,19 +1,20 @@
 #include "classloading/unloading.h"
 
 #include "classloading/dictionary.h"
-#include "classloading/hierarchy.h"
+#include "classloading/link/hierarchy.h"
 #include "classloading/modules.h"
 #include "logging/log.h"
 
 #include <inttypes.h>
 
-enum { DEFERRED_FREED_PER_SAFEPOINT = 8, DEFERRED_SEEN_PER_SAFEPOINT = 64 };
+enum { DEFERRED_BYTES_PER_SAFEPOINT = 64 * KB, DEFERRED_SEEN_PER_SAFEPOINT = 64 };
+
+static Lock freeing_lock = LOCK_INITIALIZER(RANK_FREEING); // Held by whoever frees CLDs.
 
 // Between Unlink and Purge. Only the thread that drives the cycle uses it.
 static Cld *unlinked;
 
-// Those that were still pinned at their Purge, oldest first.
-static Lock deferred_lock = LOCK_INITIALIZER(RANK_LEAF);
+// Those that were still pinned at their Purge, oldest first. Under the lock.
 static Cld *deferred, **deferred_end = &deferred;
 static AtomicWord deferred_count;
 
@@ -47,40 +48,37 @@ static void unlink_from_hierarchy(Class *class, void *context) { hierarchy_remov
 
 void unloading_unlink_class_links(void) { unloading_each_dead_class(unlink_from_hierarchy, NULL); }
 
-static void defer(Cld *cld) {
-    LOCKED_SCOPE(&deferred_lock);
+static void defer_locked(Cld *cld) {
     cld->next_unlinked = NULL;
     *deferred_end = cld;
     deferred_end = &cld->next_unlinked;
     word_add_acq_rel(&deferred_count, 1);
 }
 
-static Cld *take_deferred(void) {
-    LOCKED_SCOPE(&deferred_lock);
+static Cld *take_deferred_locked(void) {
     Cld *cld = deferred;
-    if (!cld) return NULL;
     deferred = cld->next_unlinked;
     if (!deferred) deferred_end = &deferred;
     word_add_acq_rel(&deferred_count, -1);
     return cld;
 }
 
-static bool free_or_defer(Cld *cld) {
-    if (u32_load_acquire(&cld->pins)) {
-        defer(cld);
+// Freeing takes time in proportion to the metadata, which is what the budget counts.
+static bool free_or_defer_locked(Cld *cld, size_t *budget_bytes) {
+    if (u32_load_acquire(&cld->pins) || sizeof *cld + cld->metadata.arena.reserved_bytes > *budget_bytes) {
+        defer_locked(cld);
         return false;
     }
+    *budget_bytes -= sizeof *cld + cld->metadata.arena.reserved_bytes;
     cld_free(cld);
     return true;
 }
 
 // Looks at no CLD twice.
-static size_t retry_deferred(size_t most_seen, size_t most_freed) {
+static size_t retry_deferred_locked(size_t most_seen, size_t budget_bytes) {
     size_t freed_count = 0;
-    for (size_t left = MIN(most_seen, word_load(&deferred_count)); left && freed_count < most_freed; left--) {
-        Cld *cld = take_deferred();
-        if (cld) freed_count += free_or_defer(cld);
-    }
+    for (size_t left = MIN(most_seen, word_load(&deferred_count)); left; left--)
+        freed_count += free_or_defer_locked(take_deferred_locked(), &budget_bytes);
     return freed_count;
 }
 
@@ -94,19 +92,33 @@ static void log_metadata_change(MetadataUsage before, MetadataUsage after) {
 
 void unloading_purge(void) {
     MetadataUsage before = metadata_usage();
-    retry_deferred(SIZE_MAX, SIZE_MAX); // What the safepoints' budgets have left.
-    while (unlinked) {
+    lock_acquire(&freeing_lock);
+    retry_deferred_locked(SIZE_MAX, SIZE_MAX);
+    for (size_t budget_bytes = SIZE_MAX; unlinked;) {
         Cld *cld = unlinked;
         unlinked = cld->next_unlinked;
-        free_or_defer(cld);
+        free_or_defer_locked(cld, &budget_bytes);
     }
+    lock_release(&freeing_lock);
     metadata_restart_growth();
     if (log_is_enabled(LEVEL_INFO, TAGS_GC_METASPACE)) log_metadata_change(before, metadata_usage());
 }
 
+bool unloading_try_suspend_freeing(void) { return lock_try_acquire(&freeing_lock); }
+void unloading_resume_freeing(void) { lock_release(&freeing_lock); }
+
 DeferredPurge unloading_purge_deferred(void) {
-    size_t freed_count = retry_deferred(DEFERRED_SEEN_PER_SAFEPOINT, DEFERRED_FREED_PER_SAFEPOINT);
+    size_t freed_count = 0;
+    if (lock_try_acquire(&freeing_lock)) { // A pause does not wait for a thread that is at it already.
+        freed_count = retry_deferred_locked(DEFERRED_SEEN_PER_SAFEPOINT, DEFERRED_BYTES_PER_SAFEPOINT);
+        lock_release(&freeing_lock);
+    }
     return (DeferredPurge){freed_count, word_load(&deferred_count)};
+}
+
+size_t unloading_purge_all_deferred(void) {
+    LOCKED_SCOPE(&freeing_lock);
+    return retry_deferred_locked(SIZE_MAX, SIZE_MAX);
 }
 
 bool unloading_has_deferred(void) { return word_load(&deferred_count); }

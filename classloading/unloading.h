@@ -18,9 +18,14 @@ void unloading_each_dead_class(ClassVisitor *visit, void *context);
 // cycle. A CLD that is still pinned waits for a safepoint.
 void unloading_purge(void);
 
-// The safepoint task "purging class loader data graph": frees a fixed number of the CLDs that had to wait.
+// The safepoint task "purging class loader data graph": frees a fixed amount of what had to wait.
 typedef struct {
     size_t freed_count, waiting_count;
 } DeferredPurge;
 DeferredPurge unloading_purge_deferred(void);
+size_t unloading_purge_all_deferred(void); // The rest, while the program runs. Returns how many.
 bool unloading_has_deferred(void);
+
+// For a pause that reads classes by id, dead ones too: a pause does not stop the threads that free them.
+MUST_USE bool unloading_try_suspend_freeing(void);
+void unloading_resume_freeing(void);

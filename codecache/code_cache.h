@@ -4,7 +4,7 @@
 // and is freed once every stack has been seen without it. Nothing here reaches a safepoint.
 #pragma once
 
-#include "gc/access.h"
+#include "gc/host.h"
 
 typedef struct {
     size_t size_bytes, used_bytes, peak_used_bytes; // Machine code and the data that it reaches.
@@ -17,11 +17,15 @@ MUST_USE const char *code_cache_initialize(size_t size_bytes, bool direct_closur
 CodeCacheUsage code_cache_usage(void);
 void code_cache_print_usage(void); // -XX:+PrintCodeCache, at exit.
 
-// The steps of a cycle, in order. Every stack is visited between the first two, and a rendezvous follows the second.
-void code_cache_arm(void);
+// The steps of an old cycle, in order. Every stack is visited between the first two, and a rendezvous follows the
+// second.
+void code_cache_arm(CodeScope scope);
 void code_cache_unlink(bool classes_died); // "Unlink Stale: Code Roots", on the collector's workers.
 void code_cache_purge(void);               // "Purge Unlinked: Code Roots"
 void code_cache_purge_exception_caches(void);
+// Those of a young cycle: this, code_cache_arm() if anything moves, and then healing. No oop dies in one.
+void code_cache_visit_young_oops(void (*visit)(Slot *slot, void *context), void *context);
+void code_cache_heal(void);
 // With the world stopped.
 void code_cache_visit_oops(void (*visit)(Slot *slot, void *context), void *context);
 
@@ -29,3 +33,4 @@ void code_cache_visit_oops(void (*visit)(Slot *slot, void *context), void *conte
 // counts, and ask for another safepoint if work is left.
 void code_cache_update_inline_caches(void);
 void code_cache_mark_nmethods(void);
+void code_cache_free_unread_records(void); // What the first has left. Purge does it too.

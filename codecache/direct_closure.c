@@ -6,10 +6,10 @@
 #include "codecache/entry_barrier.h"
 
 void heal_batch_direct(NMethod *const *nmethods, size_t count) {
-    uint32_t epoch = entry_epoch();
+    uint32_t key = entry_key();
     for (size_t i = 0; i < count; i++) {
         uint32_t guard = u32_load_acquire(&nmethods[i]->guard);
-        if (guard != epoch) nmethod_heal_with(nmethods[i], guard, epoch, code_root_evacuate_and_update);
+        if (guard != key) nmethod_heal_with(nmethods[i], guard, key, code_root_evacuate_and_update);
     }
 }
 

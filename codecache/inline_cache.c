@@ -5,6 +5,7 @@
 #include "codecache/host.h"
 #include "codecache/table.h"
 #include "logging/log.h"
+#include "support/work.h"
 
 enum {
     RECORDS_PER_SAFEPOINT = 128,
@@ -14,8 +15,31 @@ enum {
 CacheStubs inline_cache_stubs;
 
 // Under the code cache's lock.
-static CacheRecord *retired_records;
-static size_t retired_count;
+typedef struct {
+    CacheRecord *first, *last;
+    size_t count;
+} Records;
+static Records retired; // Threads may be reading these,
+static Records unread;  // but a safepoint has passed since these were replaced.
+
+static void move_all(Records *to, Records *from) {
+    if (!from->count) return;
+    from->last->next_retired = to->first;
+    *to = (Records){from->first, to->count ? to->last : from->last, to->count + from->count};
+    *from = (Records){0};
+}
+
+static size_t free_some(Records *records, size_t most) {
+    size_t count = MIN(records->count, most);
+    for (size_t i = 0; i < count; i++) {
+        CacheRecord *record = records->first;
+        records->first = record->next_retired;
+        free(record);
+    }
+    records->count -= count;
+    work_count(count);
+    return count;
+}
 
 void inline_cache_initialize(NMethod *nmethod, size_t index, CallTarget target) {
     InlineCache *cache = &nmethod->details->inline_caches[index];
@@ -38,9 +62,8 @@ static bool try_replace(InlineCache *cache, CacheRecord *old, CacheRecord *recor
     if (!pointer_try_cas_acq_rel(cache->word, old, record)) return false;
     if (old == &cache->clean) return true;
     LOCKED_SCOPE(&code_cache_lock);
-    old->next_retired = retired_records;
-    retired_records = old;
-    if (++retired_count == RETIRED_WORTH_A_SAFEPOINT) codecache_host_cleanup_wanted();
+    move_all(&retired, &(Records){old, old, 1});
+    if (retired.count == RETIRED_WORTH_A_SAFEPOINT) codecache_host_cleanup_wanted();
     return true;
 }
 
@@ -82,14 +105,17 @@ void inline_caches_free(NMethod *nmethod) {
 void code_cache_update_inline_caches(void) {
     LOCKED_SCOPE(&code_cache_lock);
     // A safepoint does not stop the workers, who read records while they unlink.
-    size_t count = nmethod_table.is_unloading ? 0 : MIN(retired_count, RECORDS_PER_SAFEPOINT);
-    for (size_t i = 0; i < count; i++) {
-        CacheRecord *record = retired_records;
-        retired_records = record->next_retired;
-        free(record);
-    }
-    retired_count -= count;
-    if (retired_count >= RETIRED_WORTH_A_SAFEPOINT) codecache_host_cleanup_wanted();
+    if (!nmethod_table.is_unloading) move_all(&unread, &retired);
+    size_t count = free_some(&unread, RECORDS_PER_SAFEPOINT), pending_count = retired.count + unread.count;
+    if (pending_count >= RETIRED_WORTH_A_SAFEPOINT) codecache_host_cleanup_wanted();
     LOG_DEBUG(TAGS_SAFEPOINTCLEANUP, "updating inline caches: %zu transitions finished, %zu pending", count,
-              retired_count);
+              pending_count);
+}
+
+void code_cache_free_unread_records(void) {
+    Records taken = {0};
+    lock_acquire(&code_cache_lock);
+    move_all(&taken, &unread);
+    lock_release(&code_cache_lock);
+    free_some(&taken, SIZE_MAX);
 }

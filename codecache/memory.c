@@ -1,5 +1,6 @@
 #include "codecache/memory.h"
 
+#include "logging/pools.h"
 #include "support/check.h"
 #include "support/leak_checker.h"
 #include "support/memory.h"
@@ -12,7 +13,7 @@
 
 enum {
     PAGE_BYTES = 4096,
-    DATA_SHARE = 8,            // One part in this many is data.
+    DATA_SHARE = 3,            // Even of the smallest nmethod, only one part in this many is data.
     WRITTEN_LIMIT = 128 << 10, // How much the writable mapping may show before it is emptied.
     BREAKPOINT_INSTRUCTION = 0xcc,
 };
@@ -58,9 +59,9 @@ static bool map_for_writing_only(uint8_t *code_start) {
 }
 
 const char *code_memory_initialize(size_t size_bytes) {
-    if (size_bytes > 2 * GB - MB) return "the code cache must be smaller than 2G";
+    if (size_bytes > GB) return "the code cache cannot be larger than 1G";
     size_t data_bytes = align_up(size_bytes / DATA_SHARE, PAGE_BYTES);
-    code_range_bytes = align_up(size_bytes, PAGE_BYTES) - data_bytes;
+    code_memory.size_bytes = code_range_bytes = align_up(size_bytes, PAGE_BYTES);
 
     uint8_t *start = memory_try_reserve(data_bytes + code_range_bytes);
     code_memory.owners = memory_try_reserve((code_range_bytes >> CODE_GRANULE_SHIFT) * sizeof(uint32_t));
@@ -76,8 +77,30 @@ const char *code_memory_initialize(size_t size_bytes) {
     return NULL;
 }
 
+static uint8_t *try_allocate_locked(Space *space, size_t size_bytes) {
+    size_t used_bytes = code_memory_used_bytes() + align_up(size_bytes, (size_t)1 << space->granule_shift);
+    uint8_t *block = used_bytes <= code_memory.size_bytes ? space_try_allocate(space, size_bytes) : NULL;
+    if (!block) return NULL;
+    code_memory.peak_used_bytes = MAX(code_memory.peak_used_bytes, used_bytes);
+    pool_set_committed(CODE_POOL, code_memory.peak_used_bytes);
+    pool_set_used(CODE_POOL, used_bytes);
+    return block;
+}
+
+static void free_locked(Space *space, const uint8_t *block, size_t size_bytes) {
+    space_free(space, block, size_bytes);
+    pool_set_used(CODE_POOL, code_memory_used_bytes());
+}
+
+uint8_t *code_data_try_allocate_locked(size_t size_bytes) { return try_allocate_locked(&code_memory.data, size_bytes); }
+
+void code_data_free_locked(uint8_t *data, size_t size_bytes) {
+    if (memory_poisons_freed) memset(data, 0xdb, size_bytes);
+    free_locked(&code_memory.data, data, size_bytes);
+}
+
 const uint8_t *code_try_allocate_locked(size_t size_bytes, const void *owner) {
-    const uint8_t *code = space_try_allocate(&code_memory.code, size_bytes);
+    const uint8_t *code = try_allocate_locked(&code_memory.code, size_bytes);
     if (!code) return NULL;
     uint32_t owner_offset = owner ? (uint32_t)((const uint8_t *)owner - code_memory.data.start) : 0;
     size_t offset = (size_t)(code - code_memory.code.start);
@@ -88,7 +111,7 @@ const uint8_t *code_try_allocate_locked(size_t size_bytes, const void *owner) {
 
 void code_free_locked(const uint8_t *code, size_t size_bytes) {
     if (memory_poisons_freed) memset(code_writable(code), BREAKPOINT_INSTRUCTION, size_bytes);
-    space_free(&code_memory.code, code, size_bytes);
+    free_locked(&code_memory.code, code, size_bytes);
 }
 
 uint8_t *code_writable(const uint8_t *code) { return writable_start + (code - code_memory.code.start); }

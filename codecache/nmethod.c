@@ -7,6 +7,7 @@
 #include "codecache/sweeper.h"
 #include "codecache/table.h"
 #include "support/memory.h"
+#include "gc/handles.h"
 
 #include <string.h>
 
@@ -16,11 +17,11 @@ static size_t data_bytes(size_t oop_count, size_t cache_count) {
 
 static NMethod *try_allocate(size_t size_bytes, size_t code_bytes, const uint8_t **code) {
     LOCKED_SCOPE(&code_cache_lock);
-    uint8_t *data = space_try_allocate(&code_memory.data, size_bytes);
+    uint8_t *data = code_data_try_allocate_locked(size_bytes);
     if (!data) return NULL;
     *code = code_try_allocate_locked(code_bytes, data);
     if (*code) return memset(data, 0, size_bytes);
-    space_free(&code_memory.data, data, size_bytes);
+    code_data_free_locked(data, size_bytes);
     return NULL;
 }
 
@@ -102,13 +103,29 @@ static void leave_method_locked(NMethod *nmethod) {
     pointer_store_release(link, pointer_load(&details->next_osr));
 }
 
+void nmethod_verify_locked(NMethod *nmethod) {
+    const NMethodDetails *details = nmethod->details;
+    uint32_t id = details->compile_id;
+    CHECK(nmethod_table.entries[details->table_index] == nmethod, "nmethod %u is not in the table", id);
+    CHECK(nmethod_at(details->code) == nmethod && nmethod_at(details->code + details->code_bytes - 1) == nmethod,
+          "a frame of nmethod %u would not find it", id);
+    for (uint32_t i = 0; i < details->site_count; i++)
+        CHECK(details->sites[i].return_offset <
+                  (i + 1 < details->site_count ? details->sites[i + 1].return_offset : details->code_bytes),
+              "site %u of nmethod %u is out of order, or outside the code", i, id);
+    if (nmethod_is_invalid(nmethod)) return; // Its method may be gone.
+    CHECK(details->osr_bci != NO_OSR_BCI || pointer_load(&details->method->nmethod) == nmethod,
+          "nmethod %u is valid, but its method has another", id);
+}
+
 void nmethod_publish(NMethod *nmethod) {
     code_finish_writing(nmethod->details->code, nmethod->details->code_bytes);
     // Born disarmed: its oops came through the load barrier since the last safepoint.
-    u32_store(&nmethod->guard, entry_epoch());
+    u32_store(&nmethod->guard, entry_key());
     LOCKED_SCOPE(&code_cache_lock);
     table_add_nmethod_locked(nmethod);
     join_method_locked(nmethod);
+    if (RAPIDAN_CHECKED) nmethod_verify_locked(nmethod);
 }
 
 bool nmethod_invalidate(NMethod *nmethod, const char *reason) {
@@ -118,20 +135,21 @@ bool nmethod_invalidate(NMethod *nmethod, const char *reason) {
     leave_method_locked(nmethod);
     codecache_host_invalidated(nmethod, reason);
     uint32_t guard = u32_exchange_acq_rel(&nmethod->guard, GUARD_INVALID);
-    if (guard == entry_epoch()) u32_store_release(&nmethod->details->healed_epoch, guard);
-    sweeper_add_locked(nmethod, guard != entry_epoch());
+    if (guard == entry_key()) u32_store_release(&nmethod->details->healed_key, guard);
+    sweeper_add_locked(nmethod, guard != entry_key() && nmethod_table.is_unloading);
     return true;
 }
 
 void nmethod_free_locked(NMethod *nmethod) {
     NMethodDetails *details = nmethod->details;
+    ASSERT(nmethod_is_invalid(nmethod), "nmethod %u is freed while it may be entered", details->compile_id);
+    if (RAPIDAN_CHECKED) nmethod_verify_locked(nmethod);
     table_remove_nmethod_locked(nmethod);
     inline_caches_free(nmethod);
     exception_cache_free(nmethod);
+    if (pointer_load(&details->keeper)) weak_handle_release(pointer_load(&details->keeper));
     code_free_locked(details->code, details->code_bytes);
-    size_t size_bytes = data_bytes(nmethod->oop_count, details->inline_cache_count);
-    if (memory_poisons_freed) memset(nmethod, 0xdb, size_bytes);
-    space_free(&code_memory.data, (uint8_t *)nmethod, size_bytes);
+    code_data_free_locked((uint8_t *)nmethod, data_bytes(nmethod->oop_count, details->inline_cache_count));
     free(details);
 }
 

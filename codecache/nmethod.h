@@ -30,13 +30,15 @@ typedef struct {
     bool is_being_patched;
     AtomicU32 trap_count;
 
-    AtomicU32 healed_epoch; // Stands in for the guard once the nmethod is invalid.
-    AtomicWord seen_epoch;  // The sweeper's epoch when a frame was last seen in it.
-    uint64_t invalid_epoch; // No thread has entered it in a later one. This and the next are under the lock.
+    AtomicU32 healed_key;      // Stands in for the guard once the nmethod is invalid.
+    AtomicWord seen_in_sweep;  // The sweep number when a frame was last seen in it.
+    uint64_t invalid_in_sweep; // No thread has entered it in a later one. This and the next are under the lock.
+    AtomicPointer keeper; // NULL, or a weak handle. While its object lives, frames that are on no stack may be in it.
     uint32_t table_index;
+    AtomicByte is_idle; // See eviction.h. Written under the lock.
 } NMethodDetails;
 
-// Any other guard is an entry epoch: the current one lets threads in, and an older one means armed.
+// Any other guard is an entry key: the current one lets threads in, and an older one means armed.
 enum { GUARD_INVALID = 0 };
 
 struct NMethod {
@@ -64,5 +66,6 @@ void nmethod_publish(NMethod *nmethod);
 // No thread enters it from now on, though frames may be in it. False if it was already invalid.
 bool nmethod_invalidate(NMethod *nmethod, const char *reason);
 void nmethod_free_locked(NMethod *nmethod);
+void nmethod_verify_locked(NMethod *nmethod); // Of one that is published.
 
 NMethod *nmethod_find_osr(const Method *method, int bci); // Takes no lock.

@@ -1,14 +1,17 @@
 // Every nmethod that has been published and not yet freed, valid or not, and how full the cache is.
 //
-// Invariant: the table never moves, and from Final Mark until Purge it only grows. So unloading reads it with no lock.
+// Invariant: the table never moves, and while code is armed it only grows, so healing reads it with no lock. The
+// nmethods that may embed a young oop stand at its end, so a young cycle looks at no others.
 #pragma once
 
 #include "codecache/nmethod.h"
 
 typedef struct {
     NMethod **entries;
-    size_t count;      // Under the code cache's lock.
-    bool is_unloading; // The same.
+    // These are under the code cache's lock.
+    size_t count, first_young;
+    bool is_armed;     // From Final Mark until all are healed, or, in an old cycle, until Purge.
+    bool is_unloading; // In an old cycle.
 } NMethodTable;
 
 EXTERN NMethodTable nmethod_table;

@@ -5,9 +5,9 @@
 #include "gc/allocation.h"
 #include "gc/gc.h"
 #include "gc/handles.h"
-#include "gc/holds.h"
 #include "gc/host.h"
-#include "gc/inspection.h"
+#include "gc/observe/inspection.h"
+#include "gc/observe/stepping.h"
 #include "logging/config.h"
 #include "support/parse.h"
 
@@ -35,10 +35,14 @@ void gc_host_pause(const char *name, void (*operation)(void *context), void *con
     world_resume();
 }
 
+void gc_host_print_thread_name(Text *text, GcThread *thread) { text_printf(text, "main"); }
 const char *gc_host_class_name(ClassId id) { return "Node"; }
 
 // This host has no compiled code, no tables, no classes that unload and no soft references.
-void gc_host_arm_code(void) {}
+void gc_host_cycle_starting(void) {}
+void gc_host_arm_code(CodeScope scope) {}
+void gc_host_heal_code(void) {}
+void gc_host_visit_young_code_slots(void (*visit)(Slot *slot, void *context), void *context) {}
 void gc_host_visit_code_slots(void (*visit)(Slot *slot, void *context), void *context) {}
 void gc_host_clean_weak_tables(void) {}
 void gc_host_unload_classes(void) {}
@@ -62,7 +66,7 @@ static void push(char name) {
     roots[ROOT_LIST] = root_of(node);
 }
 
-// Printing. It looks through gc/inspection.h, since a barrier would change what there is to see.
+// Printing. It looks through gc/observe/inspection.h, since a barrier would change what there is to see.
 
 static void print_node(const char *way, Sighting node) {
     static const char *const MARKS[] = {

@@ -26,6 +26,23 @@ typedef struct {
 typedef struct Slot Slot;
 enum { SLOT_BYTES = 4, SLOT_SHIFT = 3 };
 
+enum {
+    REGION_SHIFT = 18,
+    MAX_REGIONS = 1 << (32 + SLOT_SHIFT - REGION_SHIFT), // Side tables cover all that a slot can name.
+};
+
+// What the store barrier asks of a region. A free one, and that of null, has none of these traits.
+enum {
+    REGION_YOUNG = 1,
+    REGION_CANDIDATE = 2, // It is old, and a coming cycle may evacuate it.
+    REGION_REMEMBERS = 4, // It is old, or is about to be. A slot in it is remembered when it is given a reference to
+    REGION_MAY_MOVE = REGION_YOUNG | REGION_CANDIDATE, // one of these.
+};
+EXTERN AtomicByte *gc_region_traits; // It lies below 2 GiB, so that an instruction can hold its address.
+static inline uint8_t region_traits_at(uintptr_t address) {
+    return byte_load(&gc_region_traits[address >> REGION_SHIFT]);
+}
+
 #define NULL_REF ((Ref){0})
 
 // Which barriers are on. A thread may see a bit go off late, never come on late.
@@ -65,8 +82,17 @@ static inline Slot *ref_slot(Ref object, size_t offset) { return ref_data(object
 
 uintptr_t gc_load_slow(Slot *slot, uintptr_t address);
 void gc_log_overwritten(Slot *slot);
-// Where a young generation will remember old-to-young slots. Every store calls it.
-static inline void gc_after_store(Slot *slot) {}
+void gc_remember(Slot *slot);
+
+// Most stores are into young objects, which need no remembering: a young cycle scans all of those that survive.
+ALWAYS_INLINE bool slot_may_need_remembering(const Slot *slot) {
+    return (uintptr_t)slot >> REGION_SHIFT >= MAX_REGIONS || region_traits_at((uintptr_t)slot) != REGION_YOUNG;
+}
+
+// Every store calls it, with no safepoint in between (hazard 48).
+ALWAYS_INLINE void gc_after_store(Slot *slot, uintptr_t address) {
+    if (UNLIKELY(slot_may_need_remembering(slot)) && region_traits_at(address) & REGION_MAY_MOVE) gc_remember(slot);
+}
 
 // Copies the object if need be, and heals the slot.
 ALWAYS_INLINE Ref gc_load(Slot *slot) {
@@ -79,7 +105,7 @@ ALWAYS_INLINE Ref gc_load(Slot *slot) {
 ALWAYS_INLINE void gc_store(Slot *slot, Ref value) {
     if (UNLIKELY(byte_load(&gc_barriers) & BARRIER_MARKING)) gc_log_overwritten(slot);
     u32_store_release((AtomicU32 *)slot, (uint32_t)(ref_address(value) >> SLOT_SHIFT));
-    gc_after_store(slot);
+    gc_after_store(slot, ref_address(value));
 }
 
 Ref gc_compare_and_exchange(Slot *slot, Ref expected, Ref desired); // Returns the value found.

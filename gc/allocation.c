@@ -1,22 +1,26 @@
 #include "gc/allocation.h"
 
-#include "gc/footprint.h"
-#include "gc/heap.h"
-#include "gc/heuristics.h"
-#include "gc/pacing.h"
-#include "gc/stalls.h"
+#include "gc/control/heuristics.h"
+#include "gc/control/pacing.h"
+#include "gc/control/stalls.h"
+#include "gc/heap/footprint.h"
+#include "gc/heap/heap.h"
 
 #include <string.h>
 
 enum {
     MIN_BUFFER_BYTES = 2 * KB,
-    MAX_BUFFER_BYTES = 64 * KB, // Zeroing one leaves it in the cache.
-    MAX_WASTE_FRACTION = 32,    // A buffer with more than this part left is kept, and the object goes elsewhere.
+    MAX_BUFFER_BYTES = 128 * KB,
+    MAX_WASTE_FRACTION = 32, // A buffer with more than this part left is kept, and the object goes elsewhere.
 };
 
+// Updating reads what was made during marking from end to end, and knows a gap by its zeroes.
 void allocation_retire_buffer(GcThread *thread) {
     word_store(&thread->allocated_bytes, gc_thread_allocated_bytes(thread));
-    thread->buffer_top = thread->buffer_end = 0;
+    bool will_be_read = thread->buffer_limit && gc_epochs.marking[gc_epochs.generation] ==
+                                                    word_load(&region_of(thread->buffer_limit - 1)->epoch);
+    if (will_be_read) memset((void *)thread->buffer_end, 0, thread->buffer_limit - thread->buffer_end);
+    thread->buffer_top = thread->buffer_end = thread->buffer_limit = 0;
 }
 
 static void count_allocated(GcThread *self, size_t size_bytes) {
@@ -37,41 +41,74 @@ static uintptr_t try_allocate_large(GcThread *self, size_t size_bytes) {
     return region_bottom(first);
 }
 
-static Extent try_carve_zeroed(GcThread *self, size_t min_bytes, size_t wanted_bytes) {
-    Extent extent = heap_try_carve(FOR_PROGRAM, min_bytes, wanted_bytes);
-    if (extent.start && !extent.is_zeroed) memset((void *)extent.start, 0, extent.size_bytes);
+static uintptr_t try_allocate_alone(GcThread *self, size_t size_bytes) {
+    Extent extent = heap_try_carve(AGE_NEW, size_bytes, size_bytes);
+    if (extent.start && !extent.is_zeroed) memset((void *)extent.start, 0, size_bytes);
     count_allocated(self, extent.size_bytes);
-    return extent;
+    return extent.start;
+}
+
+// The buffer is zeroed a step at a time, while compiled code fetches the next step into the cache as it allocates.
+// Zeroing all of it at once would have the thread wait for memory with nothing else to do.
+static uintptr_t try_allocate_in_buffer(GcThread *self, size_t size_bytes) {
+    uintptr_t start = self->buffer_top;
+    if (size_bytes > self->buffer_limit - start) return 0;
+    uintptr_t end = MIN(MAX(start + size_bytes, self->buffer_end + ZEROING_STEP_BYTES), self->buffer_limit);
+    memset((void *)self->buffer_end, 0, end - self->buffer_end);
+    self->buffer_end = end;
+    self->buffer_top = start + size_bytes;
+    return start;
+}
+
+static void adopt_buffer(GcThread *self, Extent buffer) {
+    allocation_retire_buffer(self);
+    count_allocated(self, buffer.size_bytes);
+    self->buffer_top = buffer.start;
+    self->buffer_limit = buffer.start + buffer.size_bytes;
+    self->buffer_end = buffer.is_zeroed ? self->buffer_limit : buffer.start;
 }
 
 uintptr_t allocation_try_slow(GcThread *self, size_t size_bytes) {
-    if (size_bytes > MAX_SMALL_OBJECT_BYTES) return try_allocate_large(self, size_bytes);
+    if (size_bytes > MAX_MEDIUM_OBJECT_BYTES) return try_allocate_large(self, size_bytes);
+    if (size_bytes > MAX_SMALL_OBJECT_BYTES) return try_allocate_alone(self, size_bytes);
     size_t buffer_bytes = align_up(MAX(self->next_buffer_bytes, MIN_BUFFER_BYTES), OBJECT_ALIGNMENT);
-    if (self->buffer_end - self->buffer_top > buffer_bytes / MAX_WASTE_FRACTION) {
+    if (self->buffer_limit - self->buffer_top > buffer_bytes / MAX_WASTE_FRACTION + self->refused_bytes) {
         // Each refusal raises the tolerance, so that a buffer cannot stay in the way for ever.
-        self->buffer_end -= OBJECT_ALIGNMENT * 8;
-        count_allocated(self, -(size_t)OBJECT_ALIGNMENT * 8);
-        return try_carve_zeroed(self, size_bytes, size_bytes).start;
+        self->refused_bytes += OBJECT_ALIGNMENT * 8;
+        return try_allocate_alone(self, size_bytes);
     }
-    Extent buffer = try_carve_zeroed(self, size_bytes, buffer_bytes);
+    Extent buffer = heap_try_carve(AGE_NEW, size_bytes, buffer_bytes);
     if (!buffer.start) return 0;
-    allocation_retire_buffer(self);
-    self->buffer_top = buffer.start + size_bytes;
-    self->buffer_end = buffer.start + buffer.size_bytes;
+    adopt_buffer(self, buffer);
+    self->refused_bytes = 0;
     self->next_buffer_bytes = MIN(2 * buffer_bytes, MAX_BUFFER_BYTES);
-    return buffer.start;
+    return try_allocate_in_buffer(self, size_bytes);
 }
 
 uintptr_t gc_allocate_slow(GcThread *self, size_t size_bytes) {
     ASSERT(size_bytes && size_bytes % OBJECT_ALIGNMENT == 0, "an object cannot have %zu bytes", size_bytes);
     mutator_poll(&self->mutator);
-    if (size_bytes > gc_config.max_bytes) return 0; // No collection could make room.
+    uintptr_t start = size_bytes <= MAX_SMALL_OBJECT_BYTES ? try_allocate_in_buffer(self, size_bytes) : 0;
+    if (LIKELY(start)) return start;
+    if (size_bytes > gc_config.max_bytes) {
+        gc_collect(GC_CAUSE_IMPOSSIBLE_REQUEST);
+        return 0;
+    }
     pacing_help_if_behind(self);
-    uintptr_t start = allocation_try_slow(self, size_bytes);
+    footprint_prepare_allocation();
+    start = allocation_try_slow(self, size_bytes);
     if (!start) return stall_until_allocated(self, size_bytes);
     heuristics_note_allocation();
     footprint_note_allocation();
     return start;
+}
+
+bool gc_try_borrow_buffer(GcThread *self, size_t size_bytes) {
+    Extent buffer = heap_try_carve(AGE_NEW + 1, size_bytes, size_bytes);
+    if (!buffer.start) return false;
+    memset((void *)buffer.start, 0, size_bytes);
+    adopt_buffer(self, (Extent){buffer.start, size_bytes, .is_zeroed = true});
+    return true;
 }
 
 Ref gc_allocate_array(GcThread *self, ClassId id, int32_t length) {

@@ -1,20 +1,19 @@
 // What the code cache needs to keep the oops embedded in compiled code: weak slots outside the heap.
 //
-// Invariant: between gc_host_arm_code() and the end of gc_host_unload_classes(), an embedded oop may name a dead or a
+// Invariant: between gc_host_arm_code() and the end of the healing, an embedded oop may name a dead or a
 // from-space object. Its owner asks code_root_is_dead() of every slot of an nmethod first, and heals only if none is
 // dead. Outside that time every slot is good. Nothing here reaches a safepoint; any thread of the VM may call it.
 #pragma once
 
-#include "gc/forwarding.h"
-#include "gc/marks.h"
+#include "gc/heap/forwarding.h"
+#include "gc/heap/marks.h"
 
 // Logs nothing, since the slot is weak. With null, it drops the oop of a dying nmethod.
 static inline void code_root_store(Slot *slot, Ref object) { slot_write(slot, ref_address(object)); }
 
-// Whether dead objects can be told from live ones: from Final Mark until after class unloading.
-static inline bool gc_is_unloading(void) { return byte_load_acquire(&gc_barriers) & BARRIER_WEAK; }
+static inline bool code_root_is_young(Slot *slot) { return region_traits_at(slot_read(slot)) & REGION_YOUNG; }
 
-// From the mark bits; only while gc_is_unloading(). What a finalizer reaches is alive, and so is null.
+// From the mark bits; only while code is armed. What a finalizer reaches is alive, and so is null.
 ALWAYS_INLINE bool code_root_is_dead(Slot *slot) {
     uintptr_t address = slot_read(slot);
     return address && !is_live(address, STRENGTH_FINAL);

@@ -3,33 +3,40 @@
 
 #include "gc/access.h"
 
+// A young cycle traces the young objects. An old cycle first makes every object old, and so traces the whole heap.
+typedef enum { GENERATION_OLD, GENERATION_YOUNG, GENERATION_COUNT } Generation;
+
+#define MAX_HEAP_BYTES (31 * GB) // What 32-bit references reach, less the low addresses.
+
 typedef struct {
     size_t max_bytes;
     size_t initial_bytes;     // The heap grows this far before it is collected, and never shrinks below it. May be 0.
     unsigned worker_count;    // 0: half the processors while the program runs, and all of them while it waits.
     unsigned processor_count; // That the process may use. 0: all of the machine's.
-    bool verify;              // Check the heap at each phase boundary, and poison freed regions.
-    bool stress;              // Run cycles back to back, and evacuate every region that can be.
-    bool evacuates_all;       // Only the second half of that.
-    bool clears_all_soft;     // In every cycle.
+    uint64_t soft_ms_per_free_mb; // How long an unused soft referent is kept.
+    bool runs_young_cycles;
+    bool verify;          // Check the heap at each phase boundary, and poison freed regions.
+    bool stress;          // Run cycles back to back, and evacuate every region that can be.
+    bool evacuates_all;   // Only the second half of that.
+    bool clears_all_soft; // In every cycle.
 } GcConfig;
 
-typedef enum { GC_CAUSE_EXPLICIT, GC_CAUSE_METADATA, GC_CAUSE_CODE_CACHE, GC_CAUSE_LAST_RESORT } GcCause;
+typedef enum {
+    GC_CAUSE_EXPLICIT,
+    GC_CAUSE_EXPLICIT_YOUNG, // Only this one asks for a young cycle.
+    GC_CAUSE_METADATA,
+    GC_CAUSE_CODE_CACHE,
+    // These two clear all soft references, which must come before any OutOfMemoryError.
+    GC_CAUSE_LAST_RESORT,        // Metadata has run out.
+    GC_CAUSE_IMPOSSIBLE_REQUEST, // No collection could make room for it.
+} GcCause;
 
 typedef struct {
     size_t initial_bytes, used_bytes, committed_bytes, max_bytes;
-    size_t peak_used_bytes;
     uint64_t cycle_count, pause_count;
     int64_t cycle_total_ns, pause_total_ns;
     uint64_t allocated_bytes; // By the program, ever.
 } GcUsage;
-
-typedef struct {
-    uint64_t number; // From 1.
-    const char *cause;
-    int64_t start_ns, end_ns; // As uptimes.
-    GcUsage before, after;
-} GcCycle;
 
 // Reserves the heap. Returns NULL, or why it cannot.
 MUST_USE const char *gc_initialize(const GcConfig *config);
@@ -42,11 +49,9 @@ void gc_show_heap_to_leak_checker(void);
 
 // Asks for a cycle and returns at once. Never reaches a safepoint.
 void gc_request(GcCause cause);
-// Waits for a whole cycle begun after the call. The last resort also clears soft references.
+// Waits for a whole cycle begun after the call.
 void gc_collect(GcCause cause);
 GcUsage gc_usage(void);
-GcCycle gc_last_cycle(void);                   // The last that has ended; all zeroes if none has.
-void gc_wait_for_cycle_after(uint64_t number); // Blocks.
 // Records the heap's use and a map of its regions: what recorder_start() takes. Any thread may call it.
 void gc_record_sample(int64_t number);
 

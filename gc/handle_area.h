@@ -25,6 +25,8 @@ void handle_area_close(HandleArea *area);
 Slot *handle_area_add(HandleArea *area, Ref object);
 void handle_area_each(HandleArea *area, void (*visit)(Slot *slot, void *context), void *context);
 
+void handle_area_verify(HandleArea *area); // While nobody appends.
+
 // True from the Final Mark that found it unreachable, for ever.
 bool handle_area_is_dead(const HandleArea *area);
 // For one who reached the area by a weak route, such as a class id in a profile. False if it is already dead;

@@ -11,6 +11,7 @@ void strong_handle_release(Slot *handle);
 void strong_handles_each(void (*visit)(Slot *slot, void *context), void *context); // Released ones hold null.
 
 Slot *weak_handle_new(Ref object);
+void weak_handle_refill(Slot *handle, Ref object); // Its object is dead.
 void weak_handle_release(Slot *handle);
 bool weak_handle_is_cleared(Slot *handle); // Reads no object, so any thread may ask.
 

@@ -1,4 +1,5 @@
-// Switching one safeguard off, so that a student can see what it is for.
+// Making things go wrong on purpose: switching one safeguard off, so that a student can see what it is for, or refusing
+// room for a copy.
 //
 // Invariant: no fast path asks. A safeguard is cut where its slow path ends, which the interpreter, compiled code and
 // the VM's own C all share. The host sets gc_breakage before gc_initialize(), turns the verifier on, and then leaves
@@ -15,6 +16,7 @@ typedef enum {
     SAFEGUARD_ENTRY_BARRIER,   // This and the next two are the host's own.
     SAFEGUARD_DEPENDENCIES,
     SAFEGUARD_RENDEZVOUS,
+    SAFEGUARD_REMEMBERED_SET, // It is not told of references to objects of the exposed classes.
     SAFEGUARD_COUNT,
 } Safeguard;
 
@@ -38,3 +40,14 @@ typedef struct {
 EXTERN Breakage gc_breakage;
 
 static inline bool safeguard_is_off(Safeguard safeguard) { return UNLIKELY(gc_breakage.switched_off == safeguard); }
+static inline bool safeguard_is_off_for(Safeguard safeguard, ClassId id) {
+    return safeguard_is_off(safeguard) && gc_breakage.is_exposed(id);
+}
+
+// From the n-th copy on, counting from 1, every n-th finds no room. Zero ends that.
+void gc_fail_every_nth_copy(uint32_t period);
+EXTERN AtomicU32 gc_copy_failure_period, gc_copy_count;
+static inline bool copy_is_refused(void) {
+    uint32_t period = u32_load(&gc_copy_failure_period);
+    return UNLIKELY(period) && u32_add_acq_rel(&gc_copy_count, 1) % period == period - 1;
+}

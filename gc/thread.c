@@ -2,12 +2,14 @@
 // the collector does it, by handshake, for those that are blocked (hazard 22).
 #include "gc/thread.h"
 
-#include "gc/forwarding.h"
+#include "gc/control/stalls.h"
 #include "gc/handle_area.h"
-#include "gc/holds.h"
+#include "gc/heap/forwarding.h"
 #include "gc/host.h"
-#include "gc/snapshot.h"
-#include "gc/stalls.h"
+#include "gc/mark/closing.h"
+#include "gc/mark/mark_pool.h"
+#include "gc/mark/snapshot.h"
+#include "gc/observe/stepping.h"
 #include "logging/recorder.h"
 #include "support/host.h"
 
@@ -15,11 +17,14 @@
 
 typedef struct {
     RootVisitor visitor;
-    GcThread *thread;
-} MarkingVisitor;
+    MarkBatch batch;
+    uint8_t traits_seen;
+} Processor;
 
 static void mark_root(RootVisitor *self, Root *root) {
-    snapshot_log_root(CONTAINER_OF(self, MarkingVisitor, visitor)->thread, root->raw_address);
+    Processor *processor = CONTAINER_OF(self, Processor, visitor);
+    processor->traits_seen |= region_traits_at(root->raw_address);
+    mark_batch_add(&processor->batch, root->raw_address);
 }
 
 static void mark_area(RootVisitor *self, HandleArea *area) {
@@ -32,34 +37,52 @@ static void evacuate_root(RootVisitor *self, Root *root) {
 
 static void ignore_area(RootVisitor *self, HandleArea *area) {}
 
+// A young cycle takes every class to be alive.
+static void mark_roots(GcThread *thread, Generation generation) {
+    Processor processor = {
+        {mark_root, generation == GENERATION_OLD ? mark_area : ignore_area}, {.generation = generation}, 0};
+    gc_host_visit_thread(thread, &processor.visitor);
+    mark_batch_flush(&processor.batch);
+    thread->is_dormant = !(processor.traits_seen & REGION_YOUNG) && &thread->mutator != current_mutator;
+}
+
 void gc_thread_process_roots(GcThread *thread) {
     thread->barriers = byte_load(&gc_barriers);
     if (thread->epoch == gc_epochs.current) return;
     RECORDED_WORK("Processing a stack");
     thread->epoch = gc_epochs.current;
-    allocation_retire_buffer(thread); // Its region belongs to the last epoch (hazard 3).
+    allocation_retire_buffer(thread); // Its region belongs to an earlier epoch (hazard 3).
     thread->next_buffer_bytes /= 4;
-    if (thread->barriers & BARRIER_MARKING) {
-        MarkingVisitor marking = {{mark_root, mark_area}, thread};
-        gc_host_visit_thread(thread, &marking.visitor);
-        snapshot_flush(thread);
-    } else {
-        gc_host_visit_thread(thread, &(RootVisitor){evacuate_root, ignore_area});
-    }
+    if (gc_epochs.root_work == ROOTS_MARK) mark_roots(thread, gc_epochs.generation);
+    if (gc_epochs.root_work == ROOTS_EVACUATE) gc_host_visit_thread(thread, &(RootVisitor){evacuate_root, ignore_area});
 }
 
-void support_host_resume(Mutator *self) { gc_thread_process_roots(CONTAINER_OF(self, GcThread, mutator)); }
+// Most of a server's threads sleep through hundreds of young cycles. One that is skipped stays behind in its epoch, so
+// if it wakes in the middle of a cycle it still heals the code on its stack.
+void gc_thread_catch_up(GcThread *thread) {
+    if (thread->is_dormant && !gc_epochs.concerns_old)
+        thread->barriers = byte_load(&gc_barriers);
+    else
+        gc_thread_process_roots(thread);
+}
+
+void support_host_resume(Mutator *self) {
+    GcThread *thread = CONTAINER_OF(self, GcThread, mutator);
+    thread->is_dormant = false;
+    gc_thread_process_roots(thread);
+}
 
 // No pause can end between the two steps, since the thread is running (hazard 23).
 void gc_thread_attach(GcThread *self) {
     mutator_attach(&self->mutator);
     self->epoch = gc_epochs.current;
     self->barriers = byte_load(&gc_barriers);
+    closing_detain(&self->mutator);
 }
 
 // Its roots may be processed once more while it waits to leave, but that ends with a flush too.
 void gc_thread_detach(GcThread *self) {
-    holds_release_own();
+    stepping_release_own();
     snapshot_flush(self);
     allocation_retire_buffer(self);
     mutator_detach(&self->mutator);
@@ -70,6 +93,6 @@ void gc_thread_detach(GcThread *self) {
 // Another thread's figure is good to within one buffer.
 uint64_t gc_thread_allocated_bytes(const GcThread *thread) {
     uint64_t allocated_bytes = word_load(&thread->allocated_bytes);
-    uintptr_t unused_bytes = thread->buffer_end - thread->buffer_top;
+    uintptr_t unused_bytes = thread->buffer_limit - thread->buffer_top;
     return unused_bytes < REGION_BYTES ? allocated_bytes - unused_bytes : allocated_bytes;
 }

@@ -13,7 +13,10 @@ typedef struct GcThread {
     uintptr_t buffer_top, buffer_end;       // The allocation buffer. What lies between them is already zero.
     uint32_t *marking_top, *marking_bottom; // Overwritten slot values are pushed downwards; full when equal.
 
-    uint64_t epoch;             // The one that its roots were last processed for.
+    uint64_t epoch;         // The one that its roots were last processed for.
+    bool is_dormant;        // It had no young root when it was last processed, and has not run since.
+    uintptr_t buffer_limit; // The buffer goes on to here, but is not yet zero.
+    size_t refused_bytes;
     size_t next_buffer_bytes;   // Grows while the thread allocates, and shrinks with each epoch.
     AtomicWord allocated_bytes; // With all of the current buffer.
 } GcThread;
@@ -24,4 +27,5 @@ void gc_thread_detach(GcThread *self);
 
 // Brings the roots of a stopped thread up to date. Whoever reads another thread's stack calls this first.
 void gc_thread_process_roots(GcThread *thread);
+void gc_thread_catch_up(GcThread *thread); // The same for a cycle, which may leave a dormant thread alone.
 uint64_t gc_thread_allocated_bytes(const GcThread *thread);

@@ -138,3 +138,8 @@ void log_select_on_stdout(const char *selectors) {
     LOCKED_SCOPE(&log_outputs_lock);
     outputs_select_locked(&log_stdout, &selection);
 }
+
+bool log_is_on_stdout(TagSet tags) {
+    LOCKED_SCOPE(&log_outputs_lock);
+    return log_stdout.levels[tags] <= LEVEL_INFO;
+}

@@ -1,6 +1,7 @@
 // Choosing what is logged, where, and how. Any thread may call these at any time; none reaches a safepoint.
 #pragma once
 
+#include "logging/tags.h"
 #include "support/base.h"
 
 // Applies one whole option, such as "-Xlog:gc*:file=gc.log:uptime". False if it is wrong: the reason is logged, and
@@ -8,6 +9,7 @@
 MUST_USE bool log_configure(const char *option);
 // Changes what stdout carries and leaves its decorators alone: "gc", or "class+load=off".
 void log_select_on_stdout(const char *selectors);
+bool log_is_on_stdout(TagSet tags); // At the level info.
 // The text of -Xlog:help, on stdout.
 void log_print_help(void);
 

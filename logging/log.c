@@ -3,6 +3,7 @@
 #include "logging/async.h"
 #include "logging/outputs.h"
 #include "support/console.h"
+#include "support/unicode.h"
 
 #include <errno.h>
 

@@ -9,6 +9,7 @@ logging_sources = files(
   'log.c',
   'outputs.c',
   'phases.c',
+  'pools.c',
   'recording/kinds.c',
   'recording/recorder.c',
   'recording/stream.c',

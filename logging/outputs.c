@@ -1,6 +1,7 @@
 #include "logging/outputs.h"
 
 #include "support/memory.h"
+#include "support/unicode.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -22,10 +22,13 @@
     X(PURGE_CODE_ROOTS, 2, "Code Roots")                \
     X(PURGE_CLDG, 2, "CLDG")                            \
     X(PURGE_EXCEPTION_CACHES, 2, "Exception Caches")    \
+    X(HEAL_CODE, 0, "Concurrent Code Healing")          \
     X(CLEANUP, 0, "Concurrent Cleanup")                 \
     X(STRONG_ROOTS, 0, "Concurrent Strong Roots")       \
     X(EVACUATION, 0, "Concurrent Evacuation")           \
     X(UPDATE_REFERENCES, 0, "Concurrent Update Refs")   \
+    X(TENURE_GROSS, 0, "Pause Tenure (G)")              \
+    X(TENURE, 0, "Pause Tenure (N)")                    \
     X(FULL_GROSS, 0, "Pause Full GC (G)")               \
     X(FULL, 0, "Pause Full GC (N)")
 

@@ -15,5 +15,8 @@ PhaseTimer phase_timer_start(Phase phase);
 void phase_timer_stop(const PhaseTimer *timer);
 #define PHASE_SCOPE(phase) SCOPED(phase_timer_stop, PhaseTimer) = phase_timer_start(phase)
 
-void phases_end_cycle(void);   // Logs this cycle's rows, and adds them to the overall figures.
-void phases_log_overall(void); // "GC STATISTICS:", the legend and the table. Any thread may call it.
+// Young cycles have a table of their own, and one may run in the middle of another cycle. This says which is running.
+void phases_select(bool is_young);
+int64_t phase_cycle_ns(Phase phase); // In the cycle that is running.
+void phases_end_cycle(void);         // Logs this cycle's rows, and adds them to the overall figures.
+void phases_log_overall(void);       // "GC STATISTICS:", the legend and the table. Any thread may call it.

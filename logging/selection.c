@@ -1,7 +1,9 @@
 #include "logging/selection.h"
 
+#include "logging/hotspot_tag_names.h"
 #include "support/parse.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -30,14 +32,6 @@ static const struct {
     EACH_TAG_SET(X)
 #undef X
         {TAGS_SAFEPOINTCLEANUP, "safepoint,cleanup"},
-};
-
-// Nothing here logs under these, but start-up scripts written for HotSpot name them, and must not fail for it.
-static const char *const HOTSPOT_TAGS[] = {
-    "age",         "alloc",     "cds",       "compaction", "container",    "coops",       "cpu",
-    "freelist",    "humongous", "marking",   "metadata",   "module",       "pagesize",    "path",
-    "phases",      "plab",      "promotion", "region",     "remset",       "startuptime", "stringdedup",
-    "stringtable", "survivor",  "task",      "tlab",       "verification", "vmoperation", "workgang",
 };
 
 const char *level_name(LogLevel level) { return LEVEL_NAMES[level]; }
@@ -81,8 +75,12 @@ static bool check_tag(const char *tag) {
         if (has_tag(set, tag)) return true;
         for (size_t j = 0; j < set->tag_count; j++) suggestion_consider(&suggestion, set->tags[j]);
     }
-    for (size_t i = 0; i < COUNT_OF(HOTSPOT_TAGS); i++)
-        if (strcasecmp(HOTSPOT_TAGS[i], tag) == 0) return true;
+    // Nothing here logs under HotSpot's other tags, but start scripts name them, and must not fail for it.
+    SCOPED_TEXT(lowered);
+    SCOPED_TEXT(storage);
+    for (const char *at = tag; *at; at++) text_printf(&lowered, "%c", tolower((unsigned char)*at));
+    if (words_have(HOTSPOT_TAGS, text_chars(&lowered))) return true;
+    if (!suggestion.nearest) suggestion_consider_words(&suggestion, HOTSPOT_TAGS, &storage);
     return reject("tag", &suggestion);
 }
 

@@ -7,6 +7,7 @@
     X(GC_START, "gc,start")                   \
     X(GC_INIT, "gc,init")                     \
     X(GC_ERGO, "gc,ergo")                     \
+    X(GC_ALLOC, "gc,alloc")                   \
     X(GC_STATS, "gc,stats")                   \
     X(GC_HEAP, "gc,heap")                     \
     X(GC_HEAP_EXIT, "gc,heap,exit")           \

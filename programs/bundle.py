@@ -30,7 +30,7 @@ def main() -> int:
     Path(index).write_text("\n".join([INDEX_HEADER, *(index_line(Path(name)) for name in sources), ""]), "utf-8")
     library = str(Path(__file__).parent / "lib")
     options = ["-J-XX:TieredStopAtLevel=1", "-g", "-encoding", "UTF-8", "-sourcepath", library, "-d", classes]
-    return subprocess.run([javac, "-cp", api_jar, *options, *sources], check=False).returncode
+    return subprocess.run([javac, "--release", "17", "-cp", api_jar, *options, *sources], check=False).returncode
 
 
 if __name__ == "__main__":

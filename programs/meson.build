@@ -21,6 +21,7 @@ bundled_programs = files(
   'LessonLoaders.java',
   'LessonCodeRoots.java',
   'LessonUnloading.java',
+  'LessonGenerations.java',
 )
 program_library = files('lib/Narrator.java', 'lib/PrivateLoader.java', 'lib/SiblingLoader.java')
 

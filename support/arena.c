@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { ALIGNMENT = 8, SMALLEST_CHUNK_BYTES = 1024, LARGEST_CHUNK_BYTES = 64 * 1024, POISON = 0xdb };
+enum { FRUGAL_FRACTION = 32, FRUGAL_BLOCK_FRACTION = 8, SMALLEST_FRUGAL_CHUNK_BYTES = 128 };
 
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
@@ -21,11 +22,15 @@ static char *add_chunk(Arena *arena, size_t size_bytes) {
     return chunk->blocks;
 }
 
-// Each chunk adds half of what is there, which bounds both the waste and the number of chunks.
+// Each chunk adds a share of what is there, which bounds both the waste and the number of chunks.
 static NOINLINE void *allocate_slow(Arena *arena, size_t size_bytes) {
-    size_t chunk_bytes = MIN(MAX(arena->reserved_bytes / 2, SMALLEST_CHUNK_BYTES), LARGEST_CHUNK_BYTES);
+    size_t chunk_bytes = arena->is_frugal ? MAX(arena->reserved_bytes / FRUGAL_FRACTION, SMALLEST_FRUGAL_CHUNK_BYTES)
+                                          : MAX(arena->reserved_bytes / 2, SMALLEST_CHUNK_BYTES);
+    chunk_bytes = MIN(align_up(chunk_bytes, ALIGNMENT), LARGEST_CHUNK_BYTES);
     // A large block gets a chunk of its own, so that the rest of the current one stays in use.
-    if (size_bytes > chunk_bytes / 2) return add_chunk(arena, size_bytes);
+    size_t large_bytes =
+        arena->is_frugal ? MAX(chunk_bytes / FRUGAL_BLOCK_FRACTION, SMALLEST_FRUGAL_CHUNK_BYTES / 2) : chunk_bytes / 2;
+    if (size_bytes >= large_bytes) return add_chunk(arena, size_bytes);
     char *block = add_chunk(arena, chunk_bytes);
     arena->top = block + size_bytes;
     arena->end = block + chunk_bytes;
@@ -51,7 +56,8 @@ void arena_merge(Arena *into, Arena *from) {
     while (*end) end = &(*end)->next;
     *end = into->chunks;
     const Arena *roomier = from->end - from->top > into->end - into->top ? from : into;
-    *into = (Arena){from->chunks, roomier->top, roomier->end, into->reserved_bytes + from->reserved_bytes};
+    *into =
+        (Arena){from->chunks, roomier->top, roomier->end, into->reserved_bytes + from->reserved_bytes, into->is_frugal};
     *from = (Arena){0};
 }
 

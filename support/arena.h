@@ -10,6 +10,7 @@ typedef struct {
     struct ArenaChunk *chunks;
     char *top, *end;
     size_t reserved_bytes;
+    bool is_frugal; // Takes more and smaller chunks, so that only a few percent go unused.
 } Arena;
 
 void *arena_allocate(Arena *arena, size_t size_bytes); // Zeroed, and aligned to 8.

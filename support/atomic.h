@@ -46,6 +46,9 @@ DEFINE_ATOMIC(AtomicU32, u32, uint32_t, unsigned, AO_int)
 DEFINE_ATOMIC(AtomicWord, word, uintptr_t, AO_t, AO)
 DEFINE_ATOMIC(AtomicPointer, pointer, void *, AO_t, AO)
 
+static inline void word_set_bits(AtomicWord *word, uintptr_t bits) { AS_STEP(AO_or(&word->cell, bits)); }
+static inline void word_clear_bits(AtomicWord *word, uintptr_t bits) { AS_STEP(AO_and(&word->cell, ~bits)); }
+
 // Keeps an earlier store ahead of a later load, which x86 would otherwise reorder.
 static inline void fence_full(void) { AO_nop_full(); }
 static inline void spin_pause(void) { __builtin_ia32_pause(); }

@@ -17,8 +17,14 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define CONTAINER_OF(pointer, Type, member) ((Type *)((char *)(pointer)-offsetof(Type, member)))
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
+// Each operand is evaluated once: it may read what another thread changes.
+#define MIN(a, b) CHOOSE(a, <, b, JOIN(left_, __COUNTER__), JOIN(right_, __COUNTER__))
+#define MAX(a, b) CHOOSE(a, >, b, JOIN(left_, __COUNTER__), JOIN(right_, __COUNTER__))
+#define CHOOSE(a, beats, b, left, right)                      \
+    ({                                                        \
+        __typeof__(true ? (a) : (b)) left = (a), right = (b); \
+        left beats right ? left : right;                      \
+    })
 
 // Declares a variable whose `finish` function runs on every way out of the enclosing block.
 #define SCOPED(finish, Type) __attribute__((cleanup(finish), unused)) Type JOIN(scope_, __COUNTER__)

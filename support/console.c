@@ -1,8 +1,9 @@
 #include "support/console.h"
 
 #include "support/descriptors.h"
-#include "support/text.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { SHORT_MESSAGE_BYTES = 2400 };
@@ -28,10 +29,11 @@ static void print(int descriptor, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
     int length = vsnprintf(message, sizeof message, format, arguments);
-    SCOPED_TEXT(long_message);
-    if (length >= (int)sizeof message) text_vprintf(&long_message, format, again);
+    char *whole = NULL;
+    if (length >= (int)sizeof message && vasprintf(&whole, format, again) < 0) whole = NULL;
     va_end(again);
-    if (length > 0) console_write(descriptor, long_message.length ? long_message.chars : message, (size_t)length);
+    if (length > 0) console_write(descriptor, whole ? whole : message, whole ? (size_t)length : strlen(message));
+    free(whole);
 }
 
 void console_output(const char *format, ...) {

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 bool descriptor_write_all(int descriptor, const char *bytes, size_t length) {
@@ -19,7 +20,13 @@ bool descriptor_write_all(int descriptor, const char *bytes, size_t length) {
 }
 
 // open() takes the lowest free number.
-void descriptors_hold_standard_places(void) {
+void descriptors_fill_standard_places(void) {
     for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
         if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+void descriptors_raise_limit(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }

@@ -9,4 +9,7 @@ bool descriptor_write_all(int descriptor, const char *bytes, size_t length);
 
 // If the process was started without stdin, stdout or stderr, the next file to be opened would take its place. This
 // puts something there that fails as a closed descriptor does.
-void descriptors_hold_standard_places(void);
+void descriptors_fill_standard_places(void);
+
+// Raises the soft limit on open files to the hard one. The soft one is low only for programs that use select().
+void descriptors_raise_limit(void);

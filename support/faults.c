@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-enum { HANDLER_STACK_BYTES = 256 * KB };
+enum { HANDLER_STACK_BYTES = (RAPIDAN_CHECKED ? 256 : 64) * KB };
 
 static __thread void *handler_stack;
 static __thread bool is_prepared;

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
+#include <stdlib.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -19,8 +20,9 @@ static int futex(AtomicU32 *word, int operation, uint32_t value, const struct ti
 
 // A wait with a bit set takes a deadline, where the plain one takes a duration.
 bool futex_wait(AtomicU32 *word, uint32_t expected, int64_t deadline_ns) {
-    struct timespec deadline = {deadline_ns / NS_PER_SECOND, deadline_ns % NS_PER_SECOND};
-    return futex(word, FUTEX_WAIT_BITSET_PRIVATE, expected, deadline_ns == NO_DEADLINE ? NULL : &deadline) != ETIMEDOUT;
+    int operation = FUTEX_WAIT_BITSET_PRIVATE | (deadline_ns < 0 ? FUTEX_CLOCK_REALTIME : 0);
+    struct timespec deadline = {labs(deadline_ns) / NS_PER_SECOND, labs(deadline_ns) % NS_PER_SECOND};
+    return futex(word, operation, expected, deadline_ns == NO_DEADLINE ? NULL : &deadline) != ETIMEDOUT;
 }
 
 void futex_wake_all(AtomicU32 *word) { futex(word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL); }

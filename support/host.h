@@ -1,4 +1,4 @@
-// What support/ needs from the folder above it. Bound at link time.
+// What support/ needs from a later folder. Bound at link time.
 #pragma once
 
 #include "support/mutator.h"

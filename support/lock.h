@@ -13,6 +13,7 @@ typedef enum {
     RANK_WORLD,       // Whoever stops the world or runs a handshake. Held across the polls of others, never its own.
     RANK_THREAD_LIST, // Attaching and detaching.
     RANK_THREAD,      // One thread's stack, while it is processed or read.
+    RANK_FREEING,     // Freeing dead classes.
     RANK_RUNTIME,     // vm/: monitors, interned strings, initialization, queues.
     RANK_NAMING,      // Giving a name its class, from the check to the dictionary entry.
     RANK_HIERARCHY,   // The class hierarchy, and the assumptions that compiled code makes of it.

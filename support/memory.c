@@ -100,12 +100,25 @@ void *memory_try_resize(void *block, size_t size_bytes) {
 }
 
 size_t memory_affordable_length(size_t length) {
+    length = MIN(length, LONGEST_TEXT);
     return length <= LONGEST_NAME || memory_has_room(COPIES_OF_A_NAME * length) ? length : LONGEST_NAME;
 }
 
 void *memory_try_reserve(size_t size_bytes) {
     void *start = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return start == MAP_FAILED ? NULL : start;
+}
+
+// With the flags of the C library's stacks, so that the kernel can count it as one mapping with a guard page beside it.
+void *memory_try_reserve_inaccessible(size_t size_bytes) {
+    void *start = mmap(NULL, size_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    return start == MAP_FAILED ? NULL : start;
+}
+
+bool memory_try_commit(void *start, size_t size_bytes) { return !mprotect(start, size_bytes, PROT_READ | PROT_WRITE); }
+
+void memory_commit(void *start, size_t size_bytes) {
+    while (UNLIKELY(!memory_try_commit(start, size_bytes))) give_up_spare_or_exit(size_bytes);
 }
 
 void memory_unreserve(void *start, size_t size_bytes) { munmap(start, size_bytes); }

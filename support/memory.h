@@ -16,12 +16,18 @@ char *memory_copy_string(const char *text);
 bool memory_has_room(size_t size_bytes);
 // For a size of the program's choosing. `block` may be NULL; what is new is not zeroed. NULL if there is no room.
 void *memory_try_resize(void *block, size_t size_bytes);
-// How much to copy of a name or a message of the program's. All, unless it is longer than any name in a class file and
-// there is no room for the few copies that the VM may make.
+// How much to copy of a name or a message of the program's. The copy is made between two polls, so LONGEST_TEXT at
+// most; and if there is no room for the few copies that the VM may make, just more than any name in a class file.
+enum { LONGEST_TEXT = 1 << 20 };
 size_t memory_affordable_length(size_t length);
 
 // Zeroed address space whose pages cost nothing until they are touched. NULL if the system refuses.
 void *memory_try_reserve(size_t size_bytes);
+// The same, but nothing may be touched until it is committed. Unlike the above, the rest does not count against
+// `ulimit -d`, is not locked by mlockall(), and is never given huge pages.
+void *memory_try_reserve_inaccessible(size_t size_bytes);
+MUST_USE bool memory_try_commit(void *start, size_t size_bytes);
+void memory_commit(void *start, size_t size_bytes); // Draws on the spare if need be.
 void memory_unreserve(void *start, size_t size_bytes);
 
 #define NEW(Type) ((Type *)memory_allocate(sizeof(Type)))

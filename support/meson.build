@@ -1,13 +1,13 @@
 support_sources = files(
   'arena.c',
   'atomic.c',
+  'bulk.c',
   'check.c',
   'clock.c',
   'console.c',
   'descriptors.c',
   'faults.c',
   'futex.c',
-  'jitter.c',
   'lock.c',
   'machine.c',
   'memory.c',
@@ -15,9 +15,11 @@ support_sources = files(
   'mutator_event.c',
   'mutator_operations.c',
   'parse.c',
+  'probe.c',
   'service_thread.c',
   'table.c',
   'text.c',
   'unicode.c',
+  'work.c',
 )
 support_library = static_library('support', support_sources, dependencies: base, implicit_include_directories: false)

@@ -4,6 +4,10 @@
 #include "support/lock.h"
 #include "support/mutator_protocol.h"
 
+#include <sched.h>
+
+enum { FEW_THREADS = 4 };
+
 __thread Mutator *current_mutator;
 __thread uintptr_t safepoint_chances;
 
@@ -18,6 +22,7 @@ static void set_state(Mutator *self, MutatorState state) {
 }
 
 Mutator *mutator_block(Mutator *self) {
+    if (RAPIDAN_CHECKED) self->work_since_poll = 0;
     set_state(self, MUTATOR_BLOCKED);
     if (UNLIKELY(u32_load(&self->poll) & (POLL_STOP | POLL_ASKED))) event_advance(&mutators_progress);
     return self;
@@ -39,7 +44,7 @@ static void wait_for_release(Mutator *self) {
     mutator_block(self);
     for (;;) {
         uint32_t seen = event_read(&mutators_released);
-        if (!(u32_load_acquire(&self->poll) & (POLL_STOP | POLL_HELD))) break;
+        if (!(u32_load_acquire(&self->poll) & POLL_WAITS)) break;
         event_await(&mutators_released, seen);
     }
     set_state(self, MUTATOR_RUNNING);
@@ -49,7 +54,7 @@ void mutator_poll_slow(Mutator *self) {
     ASSERT(!lock_any_held(), "mutator %p polls with a lock held", (void *)self);
     note_safepoint_chance();
     for (uint32_t poll; (poll = u32_load_acquire(&self->poll)) & ~POLL_ALERT;) {
-        if (poll & (POLL_STOP | POLL_HELD)) {
+        if (poll & POLL_WAITS) {
             wait_for_release(self);
             continue;
         }
@@ -59,9 +64,12 @@ void mutator_poll_slow(Mutator *self) {
         if (poll & POLL_ASKED) {
             handshake_run_action(self);
             event_advance(&mutators_progress);
+            // With more threads than processors, each of the others could answer only when its turn came.
+            if (handshake_unanswered_count() > FEW_THREADS) sched_yield();
         }
     }
 }
 
 void mutator_alert(Mutator *target) { poll_try_change(target, 0, 0, POLL_ALERT); }
 void mutator_clear_alert(Mutator *self) { poll_try_change(self, 0, POLL_ALERT, 0); }
+void mutator_detain(Mutator *target) { poll_try_change(target, 0, 0, POLL_DETAINED); }

@@ -9,8 +9,9 @@
 typedef enum { MUTATOR_BLOCKED, MUTATOR_RUNNING } MutatorState;
 
 typedef struct Mutator {
-    AtomicU32 poll;  // Not zero: call mutator_poll_slow(). Compiled code tests it.
-    AtomicU32 state; // A MutatorState. Written by the mutator alone.
+    AtomicU32 poll;         // Not zero: call mutator_poll_slow(). Compiled code tests it.
+    AtomicU32 state;        // A MutatorState. Written by the mutator alone.
+    size_t work_since_poll; // Kept by the checked build: see work.h. Compiled code clears it too.
     struct Mutator *previous, *next;
 } Mutator;
 
@@ -25,9 +26,14 @@ void mutator_attach(Mutator *self); // Returns running.
 void mutator_detach(Mutator *self); // Called running.
 
 void mutator_poll_slow(Mutator *self);
+// Whoever is told yes calls mutator_poll_slow() next.
+static inline bool mutator_poll_is_armed(Mutator *self) {
+    if (RAPIDAN_CHECKED) self->work_since_poll = 0;
+    return UNLIKELY(u32_load(&self->poll));
+}
 static inline void mutator_poll(Mutator *self) {
     note_safepoint_chance();
-    if (UNLIKELY(u32_load(&self->poll))) mutator_poll_slow(self);
+    if (mutator_poll_is_armed(self)) mutator_poll_slow(self);
 }
 
 // An alert is a bit of the poll word that is the host's own: it stays set through polls, until the mutator clears it.
@@ -61,6 +67,10 @@ bool world_is_stopped_by_me(void);
 void handshake_all(MutatorAction *action, void *context);
 // The same for one mutator. False if it is not attached; `target` is not read before that is known.
 bool handshake_one(Mutator *target, MutatorAction *action, void *context);
+
+// The target waits at its next poll, until a thread that has stopped the world ends all detentions.
+void mutator_detain(Mutator *target);
+void mutators_end_detention(void);
 
 // Visits each mutator under the lock of the list, without stopping it.
 void mutators_each(MutatorAction *visit, void *context);

@@ -5,6 +5,7 @@
 #include "support/lock.h"
 #include "support/mutator_protocol.h"
 #include "support/table.h"
+#include "support/work.h"
 
 // Held for a whole operation. Attaching and detaching take both locks, so either keeps the list still.
 static Lock world_lock = LOCK_INITIALIZER(RANK_WORLD);
@@ -76,6 +77,7 @@ static void wait_until_blocked(const Mutator *mutator) {
 int64_t world_stop(void) {
     if (stop_depth++) return clock_now_ns();
     begin_operation();
+    work_begin_pause(attached.count);
     int64_t requested_ns = clock_now_ns();
     for (Mutator *mutator = mutators; mutator; mutator = mutator->next)
         if (mutator != current_mutator) poll_try_change(mutator, 0, 0, POLL_STOP);
@@ -94,6 +96,11 @@ void world_resume(void) {
     lock_release(&world_lock);
 }
 
+void mutators_end_detention(void) {
+    CHECK(stop_depth, "only world_resume() wakes the detained");
+    for (Mutator *mutator = mutators; mutator; mutator = mutator->next) poll_try_change(mutator, 0, POLL_DETAINED, 0);
+}
+
 bool world_is_stopped_by_me(void) { return stop_depth; }
 
 void handshake_run_action(Mutator *mutator) {
@@ -101,12 +108,14 @@ void handshake_run_action(Mutator *mutator) {
     u32_add_acq_rel(&handshake.unfinished_count, -1);
 }
 
+uint32_t handshake_unanswered_count(void) { return u32_load(&handshake.unfinished_count); }
+
 // A mutator seen blocked after it was asked cannot run on without looking at its poll, so whoever takes the bit wins.
 static void act_for_it_if_blocked(Mutator *mutator) {
     if (mutator != current_mutator && !is_blocked(mutator)) return;
-    if (!poll_try_change(mutator, POLL_ASKED, POLL_ASKED, POLL_HELD)) return;
+    if (!poll_try_change(mutator, POLL_ASKED, POLL_ASKED, POLL_ACTED_FOR)) return;
     handshake_run_action(mutator);
-    poll_try_change(mutator, 0, POLL_HELD, 0);
+    poll_try_change(mutator, 0, POLL_ACTED_FOR, 0);
     event_advance(&mutators_released);
 }
 

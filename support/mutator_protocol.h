@@ -7,11 +7,13 @@
 #include "support/mutator.h"
 
 enum {
-    POLL_STOP = 1,    // The world is stopped, or stopping.
-    POLL_ASKED = 2,   // A handshake's action waits. Whoever clears the bit runs it.
-    POLL_HELD = 4,    // The requester is running the action for it.
-    POLL_RESUMED = 8, // The world has been stopped since it last ran.
-};                    // And POLL_ALERT, which is no part of the protocol.
+    POLL_STOP = 1,      // The world is stopped, or stopping.
+    POLL_ASKED = 2,     // A handshake's action waits. Whoever clears the bit runs it.
+    POLL_ACTED_FOR = 4, // The requester is running the action for it.
+    POLL_RESUMED = 8,   // The world has been stopped since it last ran.
+    POLL_DETAINED = 32, // It waits for a pause that is yet to come.
+    POLL_WAITS = POLL_STOP | POLL_ACTED_FOR | POLL_DETAINED,
+}; // And POLL_ALERT, which is no part of the protocol.
 
 // Changes the poll word, with a full fence. False, and no change, if a bit of `required` is not set.
 static inline bool poll_try_change(Mutator *mutator, uint32_t required, uint32_t clear, uint32_t set) {
@@ -34,7 +36,8 @@ void event_await(Event *event, uint32_t seen); // Spins for the length of a shor
 void event_advance(Event *event);
 
 EXTERN Event mutators_progress; // A mutator has blocked, or has run an action. The requester waits for it.
-EXTERN Event mutators_released; // POLL_STOP or POLL_HELD has been cleared. Mutators wait for it.
+EXTERN Event mutators_released; // A bit of POLL_WAITS has been cleared. Mutators wait for it.
 
 // For the one who cleared POLL_ASKED.
 void handshake_run_action(Mutator *mutator);
+uint32_t handshake_unanswered_count(void);

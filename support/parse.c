@@ -63,3 +63,15 @@ void suggestion_consider(Suggestion *suggestion, const char *known) {
     suggestion->nearest = known;
     suggestion->distance = distance;
 }
+
+bool words_have(const char *words, const char *word) {
+    SCOPED_TEXT(spaced);
+    text_printf(&spaced, " %s ", word);
+    return !strchr(word, ' ') && strstr(words, spaced.chars);
+}
+
+void suggestion_consider_words(Suggestion *suggestion, const char *words, Text *storage) {
+    text_printf(storage, "%s", words);
+    for (char *rest = storage->chars, *word; (word = strtok_r(rest, " ", &rest));)
+        suggestion_consider(suggestion, word);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/base.h"
+#include "support/text.h"
 
 // A number, in decimal or after "0x", with an optional K, M, G or T in either case. False if it is anything else.
 MUST_USE bool parse_size(const char *text, uint64_t *value);
@@ -16,3 +17,8 @@ typedef struct {
 } Suggestion;
 
 void suggestion_consider(Suggestion *suggestion, const char *known);
+
+// A list of words is one string, with a space before and after each.
+bool words_have(const char *words, const char *word);
+// The same for each of them. The suggestion may then point into `storage`, which the caller frees.
+void suggestion_consider_words(Suggestion *suggestion, const char *words, Text *storage);

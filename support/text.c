@@ -1,7 +1,6 @@
 #include "support/text.h"
 
 #include "support/memory.h"
-#include "support/unicode.h"
 
 #include <locale.h>
 #include <pthread.h>
@@ -54,21 +53,6 @@ void text_printf(Text *text, const char *format, ...) {
     va_start(arguments, format);
     text_vprintf(text, format, arguments);
     va_end(arguments);
-}
-
-static bool is_control(char character) { return ((uint8_t)character < ' ' && character != '\t') || character == 0x7f; }
-
-void text_append_one_line(Text *text, const char *chars) {
-    for (;; chars++) {
-        const char *start = chars;
-        while (!is_control(*chars)) chars++;
-        text_append_standard(text, start, (size_t)(chars - start));
-        if (!*chars) return;
-        if (*chars == '\n')
-            text_append(text, "\\n", 2);
-        else
-            text_printf(text, "\\x%02x", *chars);
-    }
 }
 
 void text_free(Text *text) {

@@ -13,9 +13,6 @@ typedef struct {
 void text_append(Text *text, const char *chars, size_t length);
 void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_vprintf(Text *text, const char *format, va_list arguments);
-// For logs. Escapes ASCII's control characters but the tab, as \n or \x1b, so that a name cannot break a line or steer
-// a terminal. The rest is as by text_append_standard(), since a line may hold a path in any encoding.
-void text_append_one_line(Text *text, const char *chars);
 void text_free(Text *text);
 static inline const char *text_chars(const Text *text) { return text->chars ? text->chars : ""; }
 

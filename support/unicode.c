@@ -82,3 +82,20 @@ void text_append_readable(Text *text, const char *chars) {
             append_encoded(text, code);
     }
 }
+
+static bool is_ascii_control(char character) {
+    return ((uint8_t)character < ' ' && character != '\t') || character == 0x7f;
+}
+
+void text_append_one_line(Text *text, const char *chars) {
+    for (;; chars++) {
+        const char *start = chars;
+        while (!is_ascii_control(*chars)) chars++;
+        text_append_standard(text, start, (size_t)(chars - start));
+        if (!*chars) return;
+        if (*chars == '\n')
+            text_append(text, "\\n", 2);
+        else
+            text_printf(text, "\\x%02x", *chars);
+    }
+}

@@ -2,18 +2,21 @@ vm_sources = []
 subdir('runtime')
 subdir('interpreter')
 subdir('compiler')
+subdir('diagnostics')
 subdir('jdk')
 subdir('launcher')
 
 # The build needs only jni.h from the JDK. The class library is looked for at run time.
 find_jdk = '''
-for home in "$1" "$JAVA_HOME" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/java/* "$HOME"/.sdkman/candidates/java/*; do
-  if [ -f "$home/include/jni.h" ] && grep -qs '^JAVA_VERSION="17' "$home/release"; then echo "$home"; break; fi
+on_path=$(readlink -f "$(command -v javac)")
+for home in "$1" "$JAVA_HOME" "${on_path%/bin/javac}" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/java/* \
+    "$HOME"/.sdkman/candidates/java/*; do
+  if grep -Eqs 'JVM_CLASSFILE_MAJOR_VERSION (61|65|69)$' "$home/include/classfile_constants.h"; then echo "$home"; break; fi
 done
 '''
 jdk_home = run_command('sh', '-c', find_jdk, 'sh', get_option('jdk'), check: true).stdout().strip()
 if jdk_home == ''
-  error('No JDK 17 found. Install one (on Debian: openjdk-17-jdk-headless), or name one with -Djdk=DIR or JAVA_HOME.')
+  error('No JDK 17, 21 or 25 found. Install one (on Debian: default-jdk-headless), or name one with -Djdk=DIR or JAVA_HOME.')
 endif
 jni = declare_dependency(compile_args: ['-isystem' + jdk_home / 'include', '-isystem' + jdk_home / 'include/linux'])
 

@@ -1,6 +1,6 @@
 package rapidan;
 
-/** Reads what a native has seen, in the order in which it wrote it: see vm/jdk/api_answer.h. */
+/** Reads what a native has seen, in the order in which it wrote it: see vm/jdk/api/answer.h. */
 final class Answer {
     private final Object[] parts;
     private final long[] numbers;

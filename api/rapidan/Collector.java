@@ -54,7 +54,23 @@ public final class Collector {
      */
     public static synchronized void runUntil(Point point) {
         requireRapidan();
-        runTo(point.ordinal());
+        runTo(point.ordinal(), false);
+    }
+
+    /**
+     * The same for a young cycle. It passes the points of class unloading with nothing to do. An old cycle that is held
+     * at {@link Point#AFTER_INIT_MARK} or {@link Point#AFTER_MARK_ROOTS} stands still meanwhile, and {@link #runUntil}
+     * goes on with it.
+     */
+    public static synchronized void runYoungUntil(Point point) {
+        requireRapidan();
+        runTo(point.ordinal(), true);
+    }
+
+    /** Runs a young cycle, as {@code System.gc()} runs an old one. That makes every object old. */
+    public static void collectYoung() {
+        requireRapidan();
+        runYoung();
     }
 
     /** Lets the collector go on, and waits for the end of its cycle. */
@@ -158,7 +174,9 @@ public final class Collector {
                 "rapidan.Collector needs rapidan, but this is " + System.getProperty("java.vm.name"));
     }
 
-    private static native void runTo(int ordinal);
+    private static native void runTo(int ordinal, boolean isYoung);
+
+    private static native void runYoung();
 
     private static native void release();
 

@@ -11,7 +11,9 @@ public final class ObjectView {
         FINALIZABLE(", marked for a finalizer"),
         MARKED(", marked"),
         /** Made or copied since Init Mark, and so alive without a mark. */
-        NEW(", new");
+        NEW(", new"),
+        /** A young cycle is held, which takes every old object to be alive. */
+        OLD(", old");
 
         private final String phrase;
 
@@ -40,6 +42,10 @@ public final class ObjectView {
     public final boolean isInCollectionSet;
     /** It could not be copied. */
     public final boolean stays;
+    /** The object, or its copy if it has one, is in the young generation. */
+    public final boolean isYoung;
+    /** The slot that was looked through is in the remembered set. */
+    public final boolean isRemembered;
     /** As Class.getName() has it; "class C" for the mirror of C. Empty for null. */
     public final String type;
 
@@ -53,6 +59,8 @@ public final class ObjectView {
         isLogged = answer.flag();
         isInCollectionSet = answer.flag();
         stays = answer.flag();
+        isYoung = answer.flag();
+        isRemembered = answer.flag();
         type = answer.text();
     }
 

@@ -17,7 +17,7 @@
 const isSubstep = (span) => /^(UNLINK|RENDEZVOUS|PURGE)/.test(span.args.phase);
 /** Only the gross time of a pause is shown.
  * @param {Span} span */
-const isNetPause = (span) => /^(INIT_MARK|FINAL_MARK|FULL)$/.test(span.args.phase);
+const isNetPause = (span) => /^(INIT_MARK|FINAL_MARK|TENURE|FULL)$/.test(span.args.phase);
 
 /** @param {TraceEvent[]} events @returns {Map<number, Thread>} */
 function readThreads(events) {

@@ -3,7 +3,8 @@
 // Streams that are thinned by sample, loader or nmethod take its number from the first value, whether or not it has a
 // name here.
 const KindInfo record_kinds[RECORD_KIND_COUNT] = {
-    [RECORD_CYCLE_START] = {STREAM_CYCLES, FORM_BEGIN, "cycle", "Cycle", .texts = {"cause"}, .values = {"number"}},
+    [RECORD_CYCLE_START] = {STREAM_CYCLES, FORM_BEGIN, "cycle", "Cycle", .texts = {"cause"},
+                            .values = {"number", "young"}},
     [RECORD_CYCLE_END] = {STREAM_CYCLES, FORM_END, "cycle", .name = "Cycle"},
     [RECORD_SAFEPOINT] = {STREAM_CYCLES, FORM_SPAN, "safepoint", .values = {"reaching_ns", "cleanup_ns"}},
     [RECORD_PHASE] = {STREAM_PHASES, FORM_SPAN, "phase", .texts = {"phase"}},

@@ -5,6 +5,7 @@
 #include "support/console.h"
 #include "support/lock.h"
 #include "support/memory.h"
+#include "support/probe.h"
 #include "support/service_thread.h"
 
 #include <errno.h>
@@ -167,6 +168,7 @@ bool recorder_start(const char *file_name, const char *title, void (*sample)(int
     for (size_t i = 0; i < STREAM_COUNT; i++) stream_open(&recording.streams[i]);
     sample_heap = sample;
     byte_store(&recorder_state, true);
+    byte_store(&probes_are_on, true);
     int error = service_thread_start("Recorder", SERVICE_STACK_BYTES, run_sampler, NULL);
     if (error) text_printf(why_not, "Cannot start the recorder's thread: %s", strerror(error));
     return !error;

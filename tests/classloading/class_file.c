@@ -1,6 +1,6 @@
 #include "tests/classloading/class_file.h"
 
-#include "classloading/parser.h"
+#include "classloading/parse/parser.h"
 
 enum { FILES_PER_THREAD = 8, ROOMY = 16 };
 

@@ -1,8 +1,8 @@
 // Writing small class files for tests.
 #pragma once
 
-#include "classloading/bytecodes.h"
 #include "classloading/class.h"
+#include "classloading/parts/bytecodes.h"
 
 #define OBJECT "java/lang/Object"
 // The bytes of some code or of an attribute: BYTES(OP_GOTO, U2(3)).

@@ -2,8 +2,8 @@
 
 #include "classloading/host.h"
 #include "classloading/modules.h"
-#include "classloading/slot_maps.h"
-#include "classloading/verifier.h"
+#include "classloading/verify/slot_maps.h"
+#include "classloading/verify/verifier.h"
 
 Class *object_type;
 __thread LoadError last_error;

@@ -2,9 +2,9 @@
 // and the unloading steps in their order. No JDK.
 #pragma once
 
-#include "classloading/definition.h"
 #include "classloading/dictionary.h"
-#include "classloading/lookup.h"
+#include "classloading/link/definition.h"
+#include "classloading/link/lookup.h"
 #include "classloading/unloading.h"
 #include "support/memory.h"
 #include "tests/classloading/class_file.h"

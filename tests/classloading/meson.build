@@ -14,7 +14,7 @@ test(
   'classloading',
   executable(
     'classloading-tests',
-    files('test_code_analysis.c', 'test_linking.c', 'test_parser.c', 'test_races.c', 'test_unloading.c'),
+    files('verify/test_code_analysis.c', 'link/test_linking.c', 'parse/test_parser.c', 'test_races.c', 'test_unloading.c'),
     dependencies: [classloading_test_base, criterion],
     implicit_include_directories: false,
   ),

@@ -1,7 +1,7 @@
 // Defining, looking up, recording dependencies and walking, against unloading.
-#include "classloading/hierarchy.h"
+#include "classloading/link/hierarchy.h"
 #include "classloading/modules.h"
-#include "classloading/slot_maps.h"
+#include "classloading/verify/slot_maps.h"
 #include "tests/classloading/expectations.h"
 #include "tests/support/interleaving.h"
 
@@ -123,7 +123,7 @@ static Class *borrow(unsigned lender) {
 }
 
 static void rest_for_a_cycle(unsigned more_us) {
-    gc_wait_for_cycle_after(gc_last_cycle().number);
+    await_cycle_after(gc_usage().cycle_count);
     BLOCKED_SCOPE(&self->gc.mutator);
     usleep(more_us);
 }

@@ -44,7 +44,7 @@ static size_t handle_count(Cld *cld) {
     return count;
 }
 
-Test(unloading, needless_dependencies_are_skipped_and_cost_nothing) {
+Test(unloading, needless_dependencies_are_skipped) {
     Class *elder = class_in_new_loader(0, boot_cld), *sibling = class_in_new_loader(1, boot_cld);
     Class *own = class_in_new_loader(3, new_loader(2, elder->cld));
     Class *hidden = define_weak_hidden(4, own->cld, new_class_file(0, "H", OBJECT));
@@ -52,9 +52,10 @@ Test(unloading, needless_dependencies_are_skipped_and_cost_nothing) {
     cld_record_dependency(own->cld, object_type);
     cld_record_dependency(own->cld, own);
     cld_record_dependency(hidden->cld, own);
+    cr_assert_eq(handle_count(own->cld), handles);
     cld_record_dependency(own->cld, elder);
     cld_record_dependency(hidden->cld, elder);
-    cr_assert_eq(handle_count(own->cld), handles);
+    cr_assert_eq(handle_count(own->cld), ++handles, "one for the parent serves all ancestors");
     cr_assert_eq(class_statistics().metadata_used_bytes, bytes);
     cld_record_dependency(own->cld, sibling);
     cld_record_dependency(own->cld, sibling);
@@ -210,7 +211,7 @@ Test(unloading, hazard_32_constraints_and_module_links_forget_the_dead) {
 }
 
 Test(unloading, a_pinned_cld_dies_but_waits_for_safepoints_that_each_free_a_few) {
-    enum { COUNT = 20 };
+    enum { COUNT = 200 };
     Class *pinned[COUNT];
     for (int i = 0; i < COUNT; i++) cld_pin((pinned[i] = class_in_new_loader(0, boot_cld))->cld);
     set_root(0, NULL_REF);
@@ -224,6 +225,17 @@ Test(unloading, a_pinned_cld_dies_but_waits_for_safepoints_that_each_free_a_few)
     cr_assert(first.freed_count && first.waiting_count && first.freed_count + first.waiting_count == COUNT);
     while (unloading_has_deferred()) cr_assert_gt(unloading_purge_deferred().freed_count, 0);
     cr_assert_eq(class_statistics().clds_freed, COUNT);
+}
+
+Test(unloading, a_safepoint_leaves_a_large_cld_to_be_freed_concurrently) {
+    Cld *large = class_in_new_loader(0, boot_cld)->cld;
+    cld_allocate(large, MB);
+    cld_pin(large);
+    set_root(0, NULL_REF);
+    cr_assert_eq(unloaded_after_a_cycle(), 1);
+    cld_unpin(large);
+    cr_assert_eq(unloading_purge_deferred().waiting_count, 1);
+    cr_assert_eq(unloading_purge_all_deferred(), 1);
 }
 
 static Class *define_numbered(Cld *loader, int number) {

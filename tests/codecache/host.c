@@ -45,10 +45,19 @@ void gc_host_unload_classes(void) {
     code_cache_purge_exception_caches();
 }
 
-void gc_host_arm_code(void) { code_cache_arm(); }
+static const char idle_entry;
+const void *codecache_host_idle_entry(void) { return &idle_entry; }
+void gc_host_cycle_starting(void) {}
+void gc_host_arm_code(CodeScope scope) { code_cache_arm(scope); }
+void gc_host_heal_code(void) { code_cache_heal(); }
 void gc_host_clean_weak_tables(void) {}
 void gc_host_cycle_ended(int64_t soft_clock_ms) {}
+void gc_host_print_thread_name(Text *text, GcThread *thread) { text_printf(text, "main"); }
 const char *gc_host_class_name(ClassId id) { return id == box_id ? "Box" : "Other"; }
+void gc_host_visit_young_code_slots(void (*visit)(Slot *slot, void *context), void *context) {
+    code_cache_visit_young_oops(visit, context);
+}
+
 void gc_host_visit_code_slots(void (*visit)(Slot *slot, void *context), void *context) {
     code_cache_visit_oops(visit, context);
 }
@@ -96,9 +105,9 @@ static void note_frame(Mutator *mutator, void *context) {
 }
 
 void host_sweep(void) {
-    uint64_t epoch = sweeper_begin();
+    uint64_t sweep = sweeper_begin();
     handshake_all(note_frame, NULL);
-    sweeper_finish(epoch);
+    sweeper_finish(sweep);
 }
 
 Ref new_box(uintptr_t value) {

@@ -7,7 +7,7 @@
 #include "codecache/sweeper.h"
 #include "gc/allocation.h"
 #include "gc/gc.h"
-#include "gc/holds.h"
+#include "gc/observe/stepping.h"
 #include "tests/support/threads.h"
 
 enum { ROOT_COUNT = 8, CODE_BYTES = 40 };
@@ -50,4 +50,4 @@ static inline void collect(void) { gc_collect(GC_CAUSE_EXPLICIT); }
 static inline uintptr_t embedded_address(NMethod *nmethod, size_t index) {
     return (uintptr_t)u32_load(&nmethod->oops[index]) << SLOT_SHIFT;
 }
-static inline bool is_armed(const NMethod *nmethod) { return u32_load(&nmethod->guard) != entry_epoch(); }
+static inline bool is_armed(const NMethod *nmethod) { return u32_load(&nmethod->guard) != entry_key(); }

@@ -79,6 +79,19 @@ Test(caches, replaced_records_are_freed_at_safepoints_within_a_budget, .init = c
                             "updating inline caches: 72 transitions finished, 0 pending\n");
 }
 
+Test(caches, what_a_safepoint_leaves_is_freed_by_the_next_cycle, .init = cr_redirect_stdout) {
+    enum { COUNT = 300 };
+    InlineCache *caches = new_caches(COUNT);
+    Class *other = new_class();
+    for (size_t i = 0; i < 2 * COUNT; i++) inline_cache_update(&caches[i / 2], i % 2 ? other : base, resolved);
+    code_cache_update_inline_caches();
+    collect();
+    cr_assert(log_configure("-Xlog:safepointcleanup=debug::none"));
+    code_cache_update_inline_caches();
+    log_flush();
+    cr_assert_stdout_eq_str("updating inline caches: 0 transitions finished, 0 pending\n");
+}
+
 enum { CALL_END = 5, LANDING = 20 };
 
 static NMethod *install_catching(const Catch *catches, uint32_t count) {

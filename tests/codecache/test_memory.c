@@ -110,6 +110,7 @@ Test(memory, a_full_cache_refuses_until_code_has_died) {
     size_t count = 0;
     while (install_plain(1)) count++;
     cr_assert_eq(code_cache_usage().nmethod_count, count);
+    cr_assert_gt(code_cache_usage().used_bytes, 255 * KB, "small nmethods leave room unused");
     set_root(0, NULL_REF);
     collect();
     cr_assert_eq(code_cache_usage().nmethods_freed, count);

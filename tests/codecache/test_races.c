@@ -212,9 +212,9 @@ static void compile_and_unload(size_t round) {
 static void compile_or_call(unsigned thread) {
     if (thread == 0) {
         for (size_t round = 0; round < ROUNDS || !u32_load(&call_count); round++) {
-            uint64_t cycle = gc_last_cycle().number;
+            uint64_t cycle = gc_usage().cycle_count;
             compile_and_unload(round);
-            gc_wait_for_cycle_after(cycle);
+            await_cycle_after(cycle);
         }
         u32_store(&is_over, true);
         return;

@@ -1,8 +1,9 @@
 #include "tests/codecache/host.h"
 
 #include "codecache/host.h"
-#include "gc/control.h"
+#include "gc/control/control.h"
 #include "gc/handles.h"
+#include "gc/safeguards.h"
 
 #include <criterion/criterion.h>
 
@@ -12,7 +13,7 @@ static void check_healing(bool direct_closure) {
     host_start(MB, direct_closure);
     for (int i = 0; i < 5; i++) set_root(i, new_box(100 + i));
     NMethod *nmethod = install_plain(5);
-    uint32_t first_epoch = entry_epoch();
+    uint32_t first_key = entry_key();
     for (int cycle = 0; cycle < 12; cycle++) {
         uintptr_t before = embedded_address(nmethod, 0);
         gc_run_until(HOLD_BEFORE_UNLOADING);
@@ -23,12 +24,12 @@ static void check_healing(bool direct_closure) {
         for (int i = 0; i < 5; i++) cr_assert_eq(embedded_address(nmethod, i), ref_address(root(i)));
         gc_finish_cycle();
     }
-    cr_assert_lt(entry_epoch(), first_epoch, "the epoch has wrapped");
+    cr_assert_lt(entry_key(), first_key, "the key has wrapped");
     cr_assert_eq(u32_load(&counts.invalidated), 0);
 }
 
-Test(unloading, hazard_35_the_direct_closure_heals_in_every_epoch) { check_healing(true); }
-Test(unloading, hazard_35_the_general_way_heals_in_every_epoch) { check_healing(false); }
+Test(unloading, hazard_35_the_direct_closure_heals_in_every_cycle) { check_healing(true); }
+Test(unloading, hazard_35_the_general_way_heals_in_every_cycle) { check_healing(false); }
 
 static void check_dying(bool direct_closure) {
     host_start(MB, direct_closure);
@@ -158,7 +159,7 @@ Test(unloading, mark_nmethods_frees_invalid_code_without_a_cycle) {
     nmethod_invalidate(running, "test");
     cr_assert_eq(u32_load(&counts.cleanups_wanted), 1);
     host_sweep();
-    cr_assert_eq(u32_load(&counts.freed), 0, "nothing goes in the epoch in which it could be entered");
+    cr_assert_eq(u32_load(&counts.freed), 0, "nothing goes in the sweep in which it could be entered");
     mark_nmethods_at_a_safepoint();
     cr_assert_eq(u32_load(&counts.sweeps_wanted), 1);
     host_sweep();
@@ -236,4 +237,20 @@ Test(unloading, hazard_37_threads_and_workers_reach_one_verdict) {
     cr_assert_eq(u32_load(&wrong_count), 0);
     cr_assert_eq(u32_load(&counts.invalidated), RACED_COUNT / 3);
     cr_assert_eq(u32_load(&counts.freed), RACED_COUNT / 3);
+}
+
+Test(unloading, a_young_cycle_arms_and_heals_only_the_code_that_embeds_a_young_object) {
+    host_start(MB, true);
+    set_root(0, new_box(1));
+    NMethod *settled = install_plain(1);
+    collect();
+    set_root(1, new_box(2));
+    NMethod *fresh = install_plain(2);
+    uintptr_t before = embedded_address(fresh, 1);
+    gc_run_young_until(HOLD_BEFORE_UNLOADING);
+    cr_assert(is_armed(fresh) && !is_armed(settled));
+    gc_finish_cycle();
+    cr_assert_not(is_armed(fresh));
+    cr_assert_neq(embedded_address(fresh, 1), before);
+    cr_assert_eq(embedded_address(fresh, 1), ref_address(root(1)));
 }

@@ -5,8 +5,8 @@
 #include "support/memory.h"
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/target.h"
-#include "vm/runtime/flag_list.h"
-#include "vm/runtime/jdk_home.h"
+#include "vm/runtime/library/jdk_home.h"
+#include "vm/runtime/options/flag_list.h"
 
 #include <string.h>
 

@@ -26,23 +26,33 @@ void gc_host_pause(const char *name, void (*operation)(void *context), void *con
     world_resume();
 }
 
-void gc_host_arm_code(void) {}
+void gc_host_cycle_starting(void) {}
+void gc_host_arm_code(CodeScope scope) {}
 void gc_host_clean_weak_tables(void) {}
 void gc_host_cycle_ended(int64_t soft_clock_ms) {}
+void gc_host_print_thread_name(Text *text, GcThread *thread) { text_printf(text, "main"); }
 const char *gc_host_class_name(ClassId id) { return id == classes.node ? "Node" : "Other"; }
 
-void gc_host_unload_classes(void) {
+void gc_host_heal_code(void) {
     for (size_t i = 0; i < CODE_SLOT_COUNT; i++) {
         if (code_root_is_dead(code_slot(i)))
             code_root_store(code_slot(i), NULL_REF);
         else
             code_root_evacuate_and_update(code_slot(i));
     }
+}
+
+void gc_host_unload_classes(void) {
+    gc_host_heal_code();
     if (unloading_hook) unloading_hook();
 }
 
 void gc_host_visit_code_slots(void (*visit)(Slot *slot, void *context), void *context) {
     for (size_t i = 0; i < CODE_SLOT_COUNT; i++) visit(code_slot(i), context);
+}
+
+void gc_host_visit_young_code_slots(void (*visit)(Slot *slot, void *context), void *context) {
+    gc_host_visit_code_slots(visit, context);
 }
 
 ClassId register_node_class(HandleArea *area) {
@@ -68,6 +78,7 @@ void host_detach(void) {
 
 void host_start(GcConfig config) {
     if (!config.max_bytes) config.max_bytes = 64 * MB;
+    config.soft_ms_per_free_mb = 1000;
     const char *error = gc_initialize(&config);
     CHECK(!error, "%s", error);
     classes = (HostClasses){

@@ -6,7 +6,7 @@
 #include "gc/gc.h"
 #include "gc/handle_area.h"
 #include "gc/handles.h"
-#include "gc/holds.h"
+#include "gc/observe/stepping.h"
 #include "tests/support/threads.h"
 
 #include <pthread.h>

@@ -1,4 +1,5 @@
 // Runs every scenario for as long as is asked: gc-soak [CYCLES [WORKERS]].
+#include "gc/safeguards.h"
 #include "tests/gc/host.h"
 #include "tests/gc/scenarios.h"
 
@@ -8,7 +9,8 @@
 int main(int argc, char **argv) {
     unsigned cycles = argc > 1 ? (unsigned)strtoul(argv[1], NULL, 10) : 20;
     unsigned worker_count = argc > 2 ? (unsigned)strtoul(argv[2], NULL, 10) : 2;
-    host_start((GcConfig){.max_bytes = 16 * MB, .worker_count = worker_count, .verify = true, .stress = true});
+    host_start((GcConfig){
+        .max_bytes = 16 * MB, .worker_count = worker_count, .verify = true, .stress = true, .runs_young_cycles = true});
     static const uint32_t failure_periods[] = {0, 1, 7};
     for (size_t i = 0; i < COUNT_OF(failure_periods); i++) {
         gc_fail_every_nth_copy(failure_periods[i]);

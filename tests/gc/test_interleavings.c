@@ -1,9 +1,10 @@
 // The collector's races, with one side overtaken at each of its atomic steps in turn. The verifier is on.
 #include "tests/gc/host.h"
 
-#include "gc/area_chunks.h"
-#include "gc/heap.h"
-#include "gc/updating.h"
+#include "gc/evacuate/updating.h"
+#include "gc/heap/area_chunks.h"
+#include "gc/heap/heap.h"
+#include "gc/safeguards.h"
 #include "support/mutator_protocol.h"
 #include "tests/support/interleaving.h"
 
@@ -121,11 +122,13 @@ Test(interleavings, hazards_6_12_and_42_two_loads_agree_on_one_copy_whichever_ha
     }
 }
 
-static void mark_one(void) { marks_try_set(ref_address(root(0)), STRENGTH_STRONG); }
-static void mark_its_neighbour(void) { marks_try_set(ref_address(root(0)) + OBJECT_ALIGNMENT, STRENGTH_STRONG); }
+static void mark_one(void) { marks_try_set(GENERATION_OLD, ref_address(root(0)), STRENGTH_STRONG); }
+static void mark_its_neighbour(void) {
+    marks_try_set(GENERATION_OLD, ref_address(root(0)) + OBJECT_ALIGNMENT, STRENGTH_STRONG);
+}
 
 Test(interleavings, two_marks_in_one_word_are_both_kept) {
-    set_root(0, new_bytes(MB));
+    set_root(0, new_bytes(2 * MB));
     gc_run_until(HOLD_BEFORE_FREEING);
     EACH_ORDER(order) {
         AtomicWord *word = mark_word(ref_address(root(0)), STRENGTH_STRONG);
@@ -148,14 +151,13 @@ static void collector_clears_and_regions_are_reused(void) {
     handshake_run_action(&self->gc.mutator);
     event_advance(&mutators_progress);
     stand_still();
-    while (dead_region->state == REGION_FREE)
-        heap_try_carve(FOR_COPIES, MAX_SMALL_OBJECT_BYTES, MAX_SMALL_OBJECT_BYTES);
+    while (dead_region->state == REGION_FREE) heap_try_carve(AGE_OLD, MAX_SMALL_OBJECT_BYTES, MAX_SMALL_OBJECT_BYTES);
 }
 
 Test(interleavings, hazard_21_a_weak_load_that_clearing_overtakes_gives_no_dead_object) {
     destination = HOLD_BEFORE_EVACUATION;
     EACH_ORDER(order) {
-        weak = weak_handle_new(new_bytes(REGION_BYTES / 2 + 1)); // In a region of its own, which Cleanup frees.
+        weak = weak_handle_new(new_bytes(REGION_BYTES - KB)); // In a region of its own, which Cleanup frees.
         dead_region = region_of(slot_read(weak));
         gc_run_until(HOLD_AFTER_FINAL_MARK);
         play(&order, load_weakly, collector_clears_and_regions_are_reused);
@@ -163,6 +165,8 @@ Test(interleavings, hazard_21_a_weak_load_that_clearing_overtakes_gives_no_dead_
         end_order();
     }
 }
+
+static void clear_weak_handles(void) { weak_handles_clear_and_heal(true); }
 
 static void reuse_the_weak_handle(void) {
     weak_handle_release(weak);
@@ -174,7 +178,7 @@ Test(interleavings, clearing_spares_a_weak_handle_that_has_been_reused) {
     EACH_ORDER(order) {
         weak = weak_handle_new(new_node(2));
         gc_run_until(HOLD_AFTER_FINAL_MARK);
-        play(&order, weak_handles_clear_and_heal, reuse_the_weak_handle);
+        play(&order, clear_weak_handles, reuse_the_weak_handle);
         cr_assert(ref_same(gc_load_weak(weak, WEAK_PHANTOM_PEEK), root(0)));
         weak_handle_release(weak);
         gc_finish_cycle();
@@ -192,9 +196,10 @@ static void make_array_and_publish_it(void) {
 // Both pauses come at each step. The regions are dirty, so whatever read the array too early would meet poison.
 Test(interleavings, hazards_3_and_4_the_collector_never_meets_a_half_made_array) {
     static const HoldPoint points[] = {HOLD_BEFORE_FINAL_MARK, HOLD_BEFORE_FREEING};
-    for (size_t i = 0; i < 2 * COUNT_OF(points); i++) {
-        array_length_wanted = i % 2 ? 3 : MAX_SMALL_OBJECT_BYTES / SLOT_BYTES;
-        destination = points[i / 2];
+    static const int32_t lengths[] = {3, REGION_BYTES / SLOT_BYTES, MAX_MEDIUM_OBJECT_BYTES / SLOT_BYTES};
+    for (size_t i = 0; i < COUNT_OF(lengths) * COUNT_OF(points); i++) {
+        array_length_wanted = lengths[i % COUNT_OF(lengths)];
+        destination = points[i / COUNT_OF(lengths)];
         EACH_ORDER(order) {
             make_pair();
             gc_run_until(destination);

@@ -1,11 +1,15 @@
+#include "gc/safeguards.h"
 #include "tests/gc/host.h"
 #include "tests/gc/scenarios.h"
 
 #include <criterion/criterion.h>
 
-enum { CYCLES = SANITIZES_THREADS ? 5 : 30 };
+enum { CYCLES = SANITIZES_THREADS ? 10 : 60 };
 
-static void start_stressed(void) { host_start((GcConfig){.worker_count = 2, .verify = true, .stress = true}); }
+// Young and old cycles take turns, and run inside each other.
+static void start_stressed(void) {
+    host_start((GcConfig){.worker_count = 2, .verify = true, .stress = true, .runs_young_cycles = true});
+}
 
 TestSuite(races, .timeout = 120);
 
@@ -14,6 +18,11 @@ Test(races, graphs_match_their_shadows_under_stress, .init = start_stressed) { s
 Test(races, graphs_match_their_shadows_in_a_heap_so_small_that_threads_help_and_stall) {
     host_start((GcConfig){.max_bytes = 6 * MB, .worker_count = 3});
     scenario_shadow_graph(4 * CYCLES);
+}
+
+Test(races, so_they_do_with_young_cycles) {
+    host_start((GcConfig){.max_bytes = 8 * MB, .worker_count = 3, .runs_young_cycles = true});
+    scenario_shadow_graph(8 * CYCLES);
 }
 
 Test(races, hazards_6_and_42_no_increment_or_header_change_is_lost, .init = start_stressed) {

@@ -22,7 +22,7 @@ from pathlib import Path
 LIBRARY = Path(__file__).resolve().parent / "lib"
 API = LIBRARY.parents[2] / "api"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rapidan" / "tests-v1"
-TIMEOUT_SECONDS, CRASH_REPORT_SECONDS = 60, 10
+TIMEOUT_SECONDS, THREAD_DUMP_SECONDS, CRASH_REPORT_SECONDS = 60, 1, 10
 MODES: dict[str, list[str]] = {
     "default": [],
     "int": ["-Xint"],
@@ -30,25 +30,49 @@ MODES: dict[str, list[str]] = {
     "comp": ["-Xcomp"],
     "deopt": ["-Xcomp", "-XX:+StressDeoptimization"],
 }
-ENVIRONMENT = {name: value for name, value in os.environ.items() if not re.search("JAVA_.*OPTIONS|CLASSPATH", name)} | {
-    "LC_ALL": "C.UTF-8",
-    "TZ": "UTC",
-    "ASAN_OPTIONS": "abort_on_error=1",
-    "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1",
-}
+KNOWN_VERSIONS = (17, 21, 25)
+
+
+def version_of(home: Path) -> int:
+    """Such as 21; zero if that is no JDK."""
+    release = home / "release"
+    is_jdk = (home / "bin/javac").exists() and release.exists()
+    found = re.search(r'JAVA_VERSION="(\d+)', release.read_text()) if is_jdk else None
+    return int(found[1]) if found else 0
 
 
 @functools.cache
-def jdk() -> Path:
-    """The JDK 17 whose `java` is the oracle."""
+def jdks() -> dict[int, Path]:
+    """One of each known version that is installed. The first is the one that rapidan would choose."""
     on_path = shutil.which("javac")
     homes = [Path(os.environ["JAVA_HOME"])] if os.environ.get("JAVA_HOME") else []
     homes += [Path(on_path).resolve().parents[1]] if on_path else []
-    for home in homes + sorted(Path("/usr/lib/jvm").glob("*")):
-        release = home / "release"
-        if (home / "bin/javac").exists() and release.exists() and 'JAVA_VERSION="17' in release.read_text():
-            return home
-    sys.exit("The tests need a JDK 17: install openjdk-17-jdk-headless, or set JAVA_HOME.")
+    found: dict[int, Path] = {}
+    for home in homes + sorted(Path("/usr/lib/jvm").glob("*"), key=version_of, reverse=True):
+        if version_of(home) in KNOWN_VERSIONS:
+            found.setdefault(version_of(home), home.resolve())
+    if not found:
+        sys.exit("The tests need a JDK 17, 21 or 25: install default-jdk-headless, or set JAVA_HOME.")
+    return found
+
+
+def jdk() -> Path:
+    """The JDK whose `java` is the oracle, and on which rapidan runs."""
+    return next(iter(jdks().values()))
+
+
+def jdk_version() -> int:
+    return next(iter(jdks()))
+
+
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not re.search("JAVA_.*OPTIONS|CLASSPATH", name)} | {
+    "JAVA_HOME": str(jdk()),
+    "LC_ALL": "C.UTF-8",
+    "TZ": "UTC",
+    "ASAN_OPTIONS": "abort_on_error=1",
+    "TSAN_OPTIONS": f"halt_on_error=1:suppressions='{LIBRARY.parent}/races.supp'",
+    "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1",
+}
 
 
 @dataclass
@@ -79,9 +103,11 @@ def execute(command: list[str], timeout: float) -> Outcome:
             stdout, stderr = child.communicate(timeout=timeout)
             return Outcome(child.returncode, stdout, stderr)
         except subprocess.TimeoutExpired:
-            os.killpg(child.pid, signal.SIGABRT)  # Its crash report shows where it hung.
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                return Outcome(None, *child.communicate(timeout=CRASH_REPORT_SECONDS))
+            # A thread dump and a crash report show where it hung.
+            for number, seconds in [(signal.SIGQUIT, THREAD_DUMP_SECONDS), (signal.SIGABRT, CRASH_REPORT_SECONDS)]:
+                os.killpg(child.pid, number)
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    return Outcome(None, *child.communicate(timeout=seconds))
             os.killpg(child.pid, signal.SIGKILL)
             return Outcome(None, *child.communicate())
 
@@ -109,10 +135,17 @@ class Program:
     def stated(self, key: str) -> list[str]:
         return [word for line in re.findall(rf"^// {key}: (.*)$", self.text, re.M) for word in shlex.split(line)]
 
+    def suits_the_jdk(self) -> bool:
+        return not self.stated("jdks") or str(jdk_version()) in self.stated("jdks")
+
+    def is_preview(self) -> bool:
+        return str(jdk_version()) in self.stated("preview")
+
     def javac_arguments(self, output: Path) -> list[str]:
         flags = self.stated("flags")
         exports = [flag for flag in flags if flag.startswith("--add-exports=")]
         options = ["-g", "-nowarn", "-proc:none", "-XDignore.symbol.file", "-encoding", "UTF-8", *exports]
+        options += ["--enable-preview", "--source", str(jdk_version())] if self.is_preview() else []
         paths = ["-sourcepath", ":".join(map(str, self.libraries)), "-cp", self.class_path(output), "-d", str(output)]
         return [*options, *self.stated("javac"), *paths, str(self.source)]
 
@@ -120,7 +153,8 @@ class Program:
         return ":".join([str(classes), *self.stated("jars")])
 
     def command(self, vm: list[str]) -> list[str]:
-        return [*vm, *self.stated("flags"), "-cp", self.class_path(self.folder), self.source.stem, *self.arguments]
+        flags = [*self.stated("flags"), *(["--enable-preview"] if self.is_preview() else [])]
+        return [*vm, *flags, "-cp", self.class_path(self.folder), self.source.stem, *self.arguments]
 
     def expected(self, timeout: float = TIMEOUT_SECONDS) -> Outcome:
         """What HotSpot does. Only a run that ends as the program says it should is kept."""
@@ -252,6 +286,7 @@ def compare_all(programs: list[Program], options: argparse.Namespace) -> int:
     modes = options.mode.split(",")
     if unknown := [mode for mode in modes if mode not in MODES]:
         sys.exit(f"There is no mode '{unknown[0]}'; choose from {', '.join(MODES)}.")
+    programs = [program for program in programs if program.suits_the_jdk()]
     compile_missing(programs)
     if options.reference:
         return show_references(programs)

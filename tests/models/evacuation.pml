@@ -1,5 +1,5 @@
 /*
- * The race to copy one object: gc/evacuation.c and gc/forwarding.h (hazards 6, 7 and 12).
+ * The race to copy one object: gc/evacuate/evacuation.c and gc/heap/forwarding.h (hazards 6, 7 and 12).
  *
  * Two program threads and a worker load one slot through the barrier. The threads then count in the object, and one of
  * them stores another reference into the slot. Any of them may find no room for a copy.

@@ -17,7 +17,7 @@ idle_host = files('host.c')
 
 support_tests = executable(
   'support_tests',
-  files('test_containers.c', 'test_lock.c', 'test_machine.c', 'test_text.c'),
+  files('test_containers.c', 'test_lock.c', 'test_machine.c', 'test_text.c', 'test_work.c'),
   idle_host,
   link_with: support_library,
   dependencies: [base, criterion],

@@ -1,5 +1,6 @@
 #include "support/parse.h"
 #include "support/text.h"
+#include "support/unicode.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

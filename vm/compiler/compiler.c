@@ -1,10 +1,10 @@
 // The pipeline.
 #include "logging/log.h"
+#include "vm/compiler/backend/machine.h"
 #include "vm/compiler/builder/builder.h"
-#include "vm/compiler/machine.h"
 #include "vm/compiler/passes/passes.h"
 #include "vm/compiler/runtime/report.h"
-#include "vm/runtime/options.h"
+#include "vm/runtime/options/options.h"
 
 #include <string.h>
 
@@ -23,7 +23,8 @@ static void print_under_heading(const CompileTask *task, const char *stage, cons
         log_print_plain("%.*s", (int)strcspn(line, "\n"), line);
 }
 
-static void print_graph(const Graph *graph, const char *stage) {
+static void end_stage(Graph *graph, const char *stage) {
+    if (RAPIDAN_CHECKED) graph_verify(graph, stage);
     if (!options.print_ir || !method_matches(graph->task->method, options.print_ir)) return;
     SCOPED_TEXT(text);
     graph_print(&text, graph);
@@ -42,10 +43,10 @@ const char *compile_method(CompileTask *task) {
     if (failure) return failure;
 
     BLOCKED_SCOPE(thread_mutator(task->thread)); // The rest needs no heap, so no pause has to wait for it.
-    print_graph(&graph, "building");
+    end_stage(&graph, "building");
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
         passes[i].run(&graph);
-        print_graph(&graph, passes[i].name);
+        end_stage(&graph, passes[i].name);
     }
     machine_emit(&graph);
     if (options.print_assembly) print_code(task);

@@ -1,12 +1,13 @@
 #include "vm/compiler/helpers.h"
 
+#include "support/work.h"
 #include "vm/compiler/runtime/calls.h"
-#include "vm/runtime/mirror.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/classes/mirror.h"
+#include "vm/runtime/objects/object.h"
 
 #include <string.h>
 
-enum { MAX_DIMENSIONS = 255, MAX_LEAF_COPY_LENGTH = 16 * 1024 }; // A longer copy has to poll.
+enum { MAX_DIMENSIONS = 255 };
 
 static Class *class_argument(Value argument) { return (Class *)argument.bits; }
 
@@ -40,32 +41,16 @@ Value runtime_identity_hash(JavaThread *thread, const Value *arguments) {
     return int_value(object_identity_hash(thread, value_ref(arguments[0])));
 }
 
-static bool is_within(Ref array, int32_t index, int32_t length) {
-    return index >= 0 && index <= array_length(array) - length;
+Value runtime_bytes_equal(JavaThread *thread, const Value *arguments) {
+    return int_value(byte_arrays_are_equal(thread, value_ref(arguments[0]), value_ref(arguments[1])));
 }
 
-static bool needs_no_store_checks(Ref from, Ref to) {
-    return object_class_id(from) == object_class_id(to) ||
-           (class_is_array(object_class(to)) && class_is_subtype(object_class(from), object_class(to)));
-}
-
-int32_t leaf_try_array_copy(Root from_root, int32_t from_index, Root to_root, int32_t to_index, int32_t length) {
-    Ref from = root_get(from_root), to = root_get(to_root);
-    if (ref_is_null(from) || ref_is_null(to) || (uint32_t)length > MAX_LEAF_COPY_LENGTH) return false;
-    const Shape *shape = &gc_shapes[object_class_id(from)];
-    if (shape->kind != SHAPE_DATA_ARRAY && shape->kind != SHAPE_REF_ARRAY) return false;
-    if (!needs_no_store_checks(from, to)) return false;
-    if (!is_within(from, from_index, length) || !is_within(to, to_index, length)) return false;
-    unsigned shift = shape->element_shift;
-    if (shape->kind == SHAPE_REF_ARRAY)
-        gc_copy_slots(array_slot(to, to_index), array_slot(from, from_index), length);
-    else
-        memmove((char *)array_data(to) + ((size_t)to_index << shift),
-                (char *)array_data(from) + ((size_t)from_index << shift), (size_t)length << shift);
-    return true;
+int32_t leaf_try_array_copy(Root from, int32_t from_index, Root to, int32_t to_index, int32_t length) {
+    return array_try_short_copy(root_get(from), from_index, root_get(to), to_index, length);
 }
 
 int32_t leaf_bytes_equal(Root one, Root other) {
+    work_count_bytes((size_t)array_length(root_get(one)));
     return memcmp(array_data(root_get(one)), array_data(root_get(other)), array_length(root_get(one))) == 0;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "classloading/class.h"
-#include "vm/runtime/thread.h"
+#include "vm/runtime/threads/thread.h"
 
 // Called as Java methods are: they may reach a safepoint and throw.
 Value runtime_new_instance(JavaThread *thread, const Value *arguments);    // A Class *.
@@ -11,6 +11,7 @@ Value runtime_new_array_of(JavaThread *thread, const Value *arguments);    // Ar
 Value runtime_register_finalizer(JavaThread *thread, const Value *arguments);
 Value runtime_clone(JavaThread *thread, const Value *arguments);
 Value runtime_identity_hash(JavaThread *thread, const Value *arguments);
+Value runtime_bytes_equal(JavaThread *thread, const Value *arguments); // Two byte arrays of one length.
 
 // Leaves: they reach no safepoint. A boolean is returned as an int.
 int32_t leaf_try_array_copy(Root from, int32_t from_index, Root to, int32_t to_index, int32_t length);

@@ -28,7 +28,7 @@ enum {
     X(PHI, DROPPABLE)           /* One input for each predecessor. */ \
     X(EXCEPTION, DROPPABLE)     /* These two open a landing pad. */ \
     X(CATCH_INDEX, DROPPABLE) \
-    X(THREAD, PURE) \
+    X(THREAD, PURE)             /* Only as the base of an access: a continuation may go on in another. */ \
     X(ADD, PURE | COMMUTES) X(SUBTRACT, PURE) X(MULTIPLY, PURE | COMMUTES) X(MULTIPLY_HIGH, PURE | COMMUTES) \
     X(DIVIDE, DROPPABLE) X(REMAINDER, DROPPABLE) /* Must stay behind the test of the divisor. */ \
     X(AND, PURE | COMMUTES) X(OR, PURE | COMMUTES) X(XOR, PURE | COMMUTES) \
@@ -200,6 +200,7 @@ typedef struct {
 
 void graph_free(Graph *graph);
 void graph_print(Text *text, const Graph *graph);
+void graph_verify(Graph *graph, const char *stage); // The invariant above, and that values come before their uses.
 void graph_apply_replacements(Graph *graph);
 
 Block *block_new(Graph *graph, Block *dominator);

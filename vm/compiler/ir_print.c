@@ -44,7 +44,10 @@ static void print_details(Text *text, const Node *node) {
     case IR_BRANCH:
     case IR_GUARD: print_predicate(text, node->predicate); break;
     case IR_LOAD:
-    case IR_STORE: text_printf(text, " %s +%ld", type_name(node->type), node->number); break;
+    case IR_STORE:
+        text_printf(text, " %s%s +%ld", node->is_weak ? "weak " : "", type_name(node->type), node->number);
+        break;
+    case IR_FENCE: text_printf(text, node->number ? " processor" : " compiler"); break;
     case IR_CONVERT: text_printf(text, " %s", type_name(node->type)); break;
     case IR_PARAMETER: text_printf(text, " %ld", node->number); break;
     case IR_NEW:

@@ -9,7 +9,8 @@
 #define OPERAND_IS_CALLEE() (callee = cells_pointer(&pc[1]), arguments = sp - callee->argument_slots)
 // Records the receiver if the method has a profile.
 #define PROFILE_RECEIVER(slots) \
-    if (UNLIKELY(pc->index)) profile_receiver(frame, pc, sp[-(ptrdiff_t)(slots)])
+    if (UNLIKELY(u16_load_acquire(&pc->site))) profile_receiver(frame, pc, sp[-(ptrdiff_t)(slots)])
+#define FITS(end) (LIKELY((end) <= thread->stack_limit) || stacks_try_extend(thread, frame, end))
 #define INVOKE_ADAPTER(linked)                                                \
     {                                                                         \
         const Adapter *adapter = (linked);                                    \
@@ -68,7 +69,7 @@ do_INVOKE_INTERFACE : {
     OPERAND_IS_CALLEE();
     NON_NULL(receiver, *arguments);
     const Class *class = object_class(receiver), *bound = cells_pointer(&pc[3]);
-    if (bound && UNLIKELY(!itable_row(class, bound)))
+    if (bound && UNLIKELY(!class_itable_row(class, bound)))
         THROW(throw_bad_receiver(thread, OP_INVOKEINTERFACE, class, bound));
     Dispatch dispatch = bound ? method_dispatch(callee) : DISPATCH_ITABLE;
     if (dispatch == DISPATCH_ITABLE)
@@ -76,6 +77,8 @@ do_INVOKE_INTERFACE : {
     else if (dispatch == DISPATCH_VTABLE)
         callee = class->vtable[callee->table_index];
     if (UNLIKELY(!callee)) goto unselectable;
+    if (dispatch == DISPATCH_VTABLE && UNLIKELY(!(callee->access & ACC_PUBLIC)))
+        THROW(throw_naming_method(thread, "IllegalAccessError", callee));
     INVOKE(5);
 }
 do_INVOKE_ADAPTER:
@@ -95,11 +98,11 @@ call:
     if (pointer_load(&callee->nmethod)) goto call_compiled;
 interpret_callee : {
     if (UNLIKELY(callee->access & (ACC_NATIVE | ACC_SYNCHRONIZED) || !method_cells(callee))) goto call_unusual;
-#define PUSH_FRAME()                                                                 \
-    sp = arguments + callee->max_locals + FRAME_SLOTS;                               \
-    if (UNLIKELY(sp + callee->max_stack > thread->stack_limit)) goto stack_overflow; \
-    frame = frame_open((Frame *)sp - 1, frame, callee, arguments, return_pc);        \
-    locals = arguments;                                                              \
+#define PUSH_FRAME()                                                          \
+    sp = arguments + callee->max_locals + FRAME_SLOTS;                        \
+    if (!FITS(sp + callee->max_stack)) goto stack_overflow;                   \
+    frame = frame_open((Frame *)sp - 1, frame, callee, arguments, return_pc); \
+    locals = arguments;                                                       \
     pc = method_cells(callee)
     PUSH_FRAME();
 }
@@ -116,7 +119,6 @@ method_is_warmer:
     note_calls(thread, frame->method);
     goto poll;
 stack_overflow:
-    thread->top_frame = frame;
     throw_stack_overflow(thread);
     goto throwing;
 
@@ -124,7 +126,7 @@ call_unusual:
     thread->top_frame = frame;
     if (method_is_native(callee)) goto call_without_code;
     if (!callee->code) {
-        throw_abstract_method(thread, callee);
+        throw_naming_method(thread, "AbstractMethodError", callee);
         goto throwing;
     }
     method_prepare(callee);
@@ -142,7 +144,7 @@ call_without_code:
         if (UNLIKELY(!callee)) goto throwing;
         goto call;
     }
-    if (UNLIKELY(arguments > thread->stack_limit)) goto stack_overflow;
+    if (!FITS(arguments)) goto stack_overflow;
     sp = arguments + type_slot_count(callee->result_type);
     pc = return_pc;
     *arguments = call_native(thread, frame, callee, arguments);
@@ -151,9 +153,10 @@ call_without_code:
 
 call_compiled:
     thread->top_frame = frame;
+    if (UNLIKELY(!stacks_have_room_for_compiled(thread))) goto interpret_callee;
     sp = arguments + type_slot_count(callee->result_type);
     pc = return_pc;
-    *arguments = compiled_call(thread, callee, arguments);
+    *arguments = compiler_host_call(thread, callee, arguments);
     if (UNLIKELY(has_exception(thread))) goto throwing;
     NEXT(0);
 

@@ -88,7 +88,7 @@ loop_is_warmer : {
     SAVE();
     if (!note_back_edges(thread, frame)) goto poll;
     Value compiled_result;
-    bool has_run = compiled_try_osr(thread, frame, frame_bci(frame), &compiled_result);
+    bool has_run = hot_code_host_try_osr(thread, frame, frame_bci(frame), &compiled_result);
     if (thread->top_frame->flags & FRAME_REBUILT) goto resume;
     if (!has_run) goto poll;
     if (has_exception(thread)) goto leave_throwing;

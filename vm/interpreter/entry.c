@@ -1,15 +1,15 @@
 // The ways into the interpreter: a call from C or from compiled code, and going on after deoptimization.
 #include "vm/interpreter/execute.h"
 #include "vm/runtime/compiler_host.h"
-#include "vm/runtime/exception.h"
+#include "vm/runtime/frames/exception.h"
 #include "vm/runtime/interpreter_host.h"
-#include "vm/runtime/resolution.h"
+#include "vm/runtime/resolution/resolution.h"
 
 #include <string.h>
 
 // A return reads its caller's frame, so the first call of a thread gets an empty run to return to.
 static NOINLINE Value call_from_empty_stack(JavaThread *thread, Method *method, const Value *arguments) {
-    frame_push_run(thread);
+    frame_push_run(thread, thread->stack_base);
     Value result = interpreter_call(thread, method, arguments);
     frame_pop(thread);
     return result;
@@ -25,7 +25,8 @@ Value interpreter_call(JavaThread *thread, Method *method, const Value *argument
     while (UNLIKELY(method_is_stand_in(method))) {
         method = stand_in_target(thread, method, arguments);
         if (!method) return NO_VALUE;
-        if (pointer_load(&method->nmethod)) return compiled_call(thread, method, arguments);
+        if (pointer_load(&method->nmethod) && stacks_have_room_for_compiled(thread))
+            return compiler_host_call(thread, method, arguments);
     }
     Value *locals = stack_top(thread);
     for (unsigned i = 0; i < method->argument_slots; i++) locals[i] = arguments[i];
@@ -41,8 +42,8 @@ static Frame *rebuild_frame(JavaThread *thread, const RebuiltFrame *rebuilt, Fra
                             Cell *return_pc) {
     Method *method = rebuilt->method;
     Frame *frame = (Frame *)(locals + method->max_locals);
-    CHECK(frame_operands(frame) + method->max_stack + APPENDIX_SLOTS <= thread->stack_end,
-          "no room on the stack to deoptimize %s.%s", method->holder->name->text, method->name->text);
+    Value *end = frame_operands(frame) + method->max_stack + APPENDIX_SLOTS;
+    if (end > thread->stack_limit) stacks_extend(thread, end);
     memcpy(locals, rebuilt->slots, method->max_locals * sizeof(Value));
     *frame = (Frame){
         .caller = caller,
@@ -52,6 +53,7 @@ static Frame *rebuild_frame(JavaThread *thread, const RebuiltFrame *rebuilt, Fra
         .return_pc = return_pc,
         .lock = rebuilt->lock,
         .resume_depth = (uint16_t)rebuilt->stack_depth,
+        .loop_count = rebuilt->loop_count,
     };
     memcpy(frame_operands(frame), rebuilt->slots + method->max_locals, rebuilt->stack_depth * sizeof(Value));
     return frame;
@@ -83,12 +85,14 @@ static void rebuild(JavaThread *thread, Frame oldest, const RebuiltFrame *frames
     thread->top_frame = frame;
 }
 
-Value interpreter_resume(JavaThread *thread, const RebuiltFrame *frames, unsigned count, Resumption how, Value result) {
+Frame *interpreter_rebuild(JavaThread *thread, const RebuiltFrame *frames, unsigned count, Resumption how, Value result) {
     Frame *base = thread->top_frame;
     Frame oldest = {.caller = base, .locals = stack_top(thread), .return_pc = &return_to_c};
     rebuild(thread, oldest, frames, count, how, result);
-    return execute(thread, base, NULL, NULL);
+    return base;
 }
+
+Value interpreter_resume(JavaThread *thread, Frame *base) { return execute(thread, base, NULL, NULL); }
 
 void interpreter_rebuild_in_place(JavaThread *thread, Frame *replaced, const RebuiltFrame *frames, unsigned count,
                                   Resumption how, Value result) {

@@ -9,17 +9,17 @@
 #include "vm/interpreter/numbers.h"
 #include "vm/interpreter/quicken.h"
 #include "vm/interpreter/rare.h"
-#include "vm/runtime/async_exception.h"
-#include "vm/runtime/compiler_host.h"
-#include "vm/runtime/exception.h"
+#include "vm/runtime/classes/loading.h"
+#include "vm/runtime/frames/exception.h"
+#include "vm/runtime/frames/profile.h"
 #include "vm/runtime/host.h"
-#include "vm/runtime/loading.h"
-#include "vm/runtime/monitor.h"
-#include "vm/runtime/object.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/profile.h"
-#include "vm/runtime/resolution.h"
-#include "vm/runtime/suspension.h"
+#include "vm/runtime/hot_code_host.h"
+#include "vm/runtime/objects/object.h"
+#include "vm/runtime/options/options.h"
+#include "vm/runtime/resolution/resolution.h"
+#include "vm/runtime/threads/async_exception.h"
+#include "vm/runtime/threads/monitor.h"
+#include "vm/runtime/threads/suspension.h"
 
 #include <math.h>
 
@@ -44,25 +44,20 @@ ALWAYS_INLINE void count_for_compiler(AtomicU32 *count) {
 }
 
 ALWAYS_INLINE void profile_class(const Frame *frame, const Cell *pc, Ref object) {
-    if (UNLIKELY(pc->index))
-        profile_record_class(frame->method, pc->index, ref_is_null(object) ? NO_CLASS_ID : object_class_id(object));
+    if (UNLIKELY(u16_load_acquire(&pc->site)))
+        profile_record_class(frame->method, u16_load(&pc->site),
+                             ref_is_null(object) ? NO_CLASS_ID : object_class_id(object));
 }
 
 static void profile_receiver(const Frame *frame, const Cell *pc, Value receiver) {
     if (!ref_is_null(value_ref(receiver))) profile_class(frame, pc, value_ref(receiver));
 }
 
-ALWAYS_INLINE bool poll_is_armed(JavaThread *thread) { return UNLIKELY(u32_load(&thread_mutator(thread)->poll)); }
-
-ALWAYS_INLINE const ItableRow *itable_row(const Class *class, const Class *interface) {
-    for (uint32_t i = 0; i < class->itable_length; i++)
-        if (class->itable[i].interface == interface) return &class->itable[i];
-    return NULL;
-}
+ALWAYS_INLINE bool poll_is_armed(JavaThread *thread) { return mutator_poll_is_armed(thread_mutator(thread)); }
 
 // NULL if the class does not implement the interface, or has no method to select.
 ALWAYS_INLINE Method *itable_lookup(const Class *class, const Method *resolved) {
-    const ItableRow *row = itable_row(class, resolved->holder);
+    const ItableRow *row = class_itable_row(class, resolved->holder);
     return row ? row->methods[resolved->table_index] : NULL;
 }
 
@@ -79,7 +74,7 @@ ALWAYS_INLINE Frame *frame_open(Frame *frame, Frame *caller, Method *method, Val
 static void frame_lock(JavaThread *thread, Frame *frame) {
     Ref object = method_is_static(frame->method) ? class_mirror(frame->method->holder) : value_ref(frame->locals[0]);
     frame->lock = root_of(object);
-    monitor_enter(thread, object);
+    (method_is_native(frame->method) ? monitor_enter : monitor_enter_for_bytecode)(thread, object);
 }
 
 // False if the method has given up its own lock. Any pending exception is then replaced.
@@ -101,10 +96,10 @@ static Value call_native(JavaThread *thread, Frame *caller, Method *method, Valu
     return result;
 }
 
-static void throw_abstract_method(JavaThread *thread, const Method *method) {
+static void throw_naming_method(JavaThread *thread, const char *error, const Method *method) {
     SCOPED_TEXT(name);
     method_print(&name, method);
-    throw_new(thread, "AbstractMethodError", "'%s'", text_chars(&name));
+    throw_new(thread, error, "'%s'", text_chars(&name));
 }
 
 // The table has no method: nearly always an error, which says what the instruction named. Only throwing is a safepoint.

@@ -1,7 +1,7 @@
 // The interpreter's loop.
 #pragma once
 
-#include "vm/runtime/frame.h"
+#include "vm/runtime/frames/frame.h"
 
 // The return_pc of the oldest frame that a call of execute() runs.
 EXTERN Cell return_to_c;

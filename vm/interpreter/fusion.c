@@ -1,6 +1,6 @@
 #include "vm/interpreter/fusion.h"
 
-#include "classloading/bytecodes.h"
+#include "classloading/parts/bytecodes.h"
 
 static bool starts_pairs(Operation first) {
     static const bool table[OPERATION_COUNT] = {

@@ -1,8 +1,9 @@
 #include "vm/interpreter/hotness.h"
 
 #include "vm/runtime/compiler_host.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/profile.h"
+#include "vm/runtime/frames/profile.h"
+#include "vm/runtime/hot_code_host.h"
+#include "vm/runtime/options/options.h"
 
 enum {
     BACK_EDGES_PER_CALL = 4,
@@ -21,7 +22,7 @@ static void profile_if_warm(Method *method, uint32_t hotness) {
 void note_calls(JavaThread *thread, Method *method) {
     uint32_t hotness = u32_load(&method->hotness);
     profile_if_warm(method, hotness);
-    if (has_reached(hotness, options.compile_threshold)) compiler_request(thread, method, NO_OSR_BCI);
+    if (has_reached(hotness, options.compile_threshold)) hot_code_host_request(thread, method, NO_OSR_BCI);
 }
 
 bool note_back_edges(JavaThread *thread, Frame *frame) {
@@ -33,6 +34,6 @@ bool note_back_edges(JavaThread *thread, Frame *frame) {
               hotness > options.compile_threshold ? align_up(options.compile_threshold, CALL_PERIOD) : hotness);
     if (frame->loop_count % OSR_REQUEST_PERIOD == 0 &&
         frame->loop_count / BACK_EDGES_PER_CALL >= options.compile_threshold)
-        compiler_request(thread, method, frame_bci(frame));
+        hot_code_host_request(thread, method, frame_bci(frame));
     return pointer_load(&method->osr_nmethods);
 }

@@ -5,7 +5,7 @@
 // in a period. Both functions can reach a safepoint.
 #pragma once
 
-#include "vm/runtime/frame.h"
+#include "vm/runtime/frames/frame.h"
 
 enum { CALL_PERIOD = 64, LOOP_PERIOD = 16 };
 

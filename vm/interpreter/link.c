@@ -1,11 +1,11 @@
 // Quickening the instructions that name a constant: resolve it, initialize the class, and choose an operation.
 #include "vm/interpreter/quicken.h"
-#include "vm/runtime/exception.h"
-#include "vm/runtime/initialization.h"
-#include "vm/runtime/intrinsics.h"
-#include "vm/runtime/loading.h"
-#include "vm/runtime/object.h"
-#include "vm/runtime/resolution.h"
+#include "vm/runtime/classes/initialization.h"
+#include "vm/runtime/classes/loading.h"
+#include "vm/runtime/frames/exception.h"
+#include "vm/runtime/library/intrinsics.h"
+#include "vm/runtime/objects/object.h"
+#include "vm/runtime/resolution/resolution.h"
 
 static const Quickened FAILED = {.operation = DO_QUICKEN};
 

@@ -191,7 +191,7 @@ do_UNRESOLVED_TYPE_TEST:
 do_MONITORENTER : {
     NON_NULL(object, sp[-1]);
     SAVE();
-    monitor_enter(thread, object);
+    monitor_enter_for_bytecode(thread, object);
     sp--;
     NEXT(1);
 }

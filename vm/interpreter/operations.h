@@ -8,7 +8,7 @@
 #pragma once
 
 #include "gc/access.h"
-#include "vm/runtime/prepared.h"
+#include "vm/runtime/frames/prepared.h"
 
 #include <string.h>
 

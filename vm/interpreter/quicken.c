@@ -1,7 +1,7 @@
 #include "vm/interpreter/quicken.h"
 
-#include "classloading/bytecodes.h"
 #include "classloading/class.h"
+#include "classloading/parts/bytecodes.h"
 #include "vm/interpreter/fusion.h"
 
 static const uint8_t plain_operations[OPCODE_COUNT] = {

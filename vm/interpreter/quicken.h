@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/interpreter/operations.h"
-#include "vm/runtime/thread.h"
+#include "vm/runtime/threads/thread.h"
 
 typedef struct {
     Operation operation; // DO_QUICKEN if an exception is pending.

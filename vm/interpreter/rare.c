@@ -1,7 +1,7 @@
 #include "vm/interpreter/rare.h"
 
-#include "vm/runtime/object.h"
-#include "vm/runtime/resolution.h"
+#include "vm/runtime/objects/object.h"
+#include "vm/runtime/resolution/resolution.h"
 
 static Step execute_wide(const uint8_t *code, int bci, Value *locals, Value *sp) {
     Value *local = &locals[read_u2(&code[2])];

@@ -2,7 +2,7 @@
 // decoded each time, from the class file's code. A return address is a bci.
 #pragma once
 
-#include "vm/runtime/frame.h"
+#include "vm/runtime/frames/frame.h"
 
 typedef struct {
     int offset; // To the next instruction.

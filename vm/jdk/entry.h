@@ -5,8 +5,9 @@
 #pragma once
 
 #include "gc/handles.h"
-#include "vm/runtime/handle.h"
-#include "vm/runtime/mirror.h"
+#include "vm/jdk/jni/float_mode.h"
+#include "vm/runtime/classes/mirror.h"
+#include "vm/runtime/objects/handle.h"
 
 #include <jni.h>
 
@@ -20,7 +21,9 @@ static inline JavaThread *vm_entry_begin(JNIEnv *env) {
 static inline void vm_entry_end(JavaThread *const *thread) { mutator_block(thread_mutator(*thread)); }
 // Opens a function that native code calls: declares `thread`, which runs until the function returns. Handles made here
 // last as long as the native call, so work that makes many belongs in a function with a HANDLE_SCOPE.
-#define VM_ENTRY(env) __attribute__((cleanup(vm_entry_end), unused)) JavaThread *const thread = vm_entry_begin(env)
+#define VM_ENTRY(env)        \
+    JAVA_FLOAT_MODE_SCOPE(); \
+    __attribute__((cleanup(vm_entry_end), unused)) JavaThread *const thread = vm_entry_begin(env)
 // Marks what libjvm.so exports.
 #define EXPORT __attribute__((visibility("default")))
 
@@ -37,11 +40,6 @@ static inline jobject to_jni(JavaThread *thread, Ref object) {
 }
 static inline Handle handle_from_jni(JavaThread *thread, jobject object) {
     return handle_new(thread, from_jni(object));
-}
-// How many more a caller may ask for, and leave the VM some for its own work.
-static inline ptrdiff_t spare_handle_count(const JavaThread *thread) {
-    enum { KEPT_FOR_THE_VM = 1024 };
-    return thread->handles_end - thread->handles_top - KEPT_FOR_THE_VM;
 }
 static inline Class *class_from_jni(jclass mirror) { return mirror_class(from_jni(mirror)); }
 

@@ -1,73 +1,13 @@
 vm_sources += files(
-  'api_answer.c',
-  'api_code.c',
-  'api_collector.c',
-  'api_loaders.c',
-  'api_objects.c',
-  'api_recording.c',
-  'api_unloading.c',
-  'crash/handler.c',
-  'crash/java_stack.c',
-  'crash/native_stack.c',
-  'crash/report.c',
-  'invocation.c',
-  'jni_arrays.c',
-  'jni_calls.c',
-  'jni_classes.c',
-  'jni_exceptions.c',
-  'jni_fields.c',
-  'jni_references.c',
-  'jni_strings.c',
-  'libraries.c',
-  'memory_faults.c',
-  'native_call.c',
-  'native_method.c',
-  'native_support.c',
-  'old_verifier.c',
-  'signals.c',
+  'builtins.c',
 )
 
-# The JVM_* functions and the builtin natives.
-vm_sources += files(
-  'access_control.c',
-  'annotations.c',
-  'archives.c',
-  'arrays.c',
-  'assertions.c',
-  'builtins.c',
-  'callers.c',
-  'class_loading.c',
-  'class_queries.c',
-  'constant_pool.c',
-  'inner_classes.c',
-  'lock_owners.c',
-  'management.c',
-  'management_cycles.c',
-  'management_flags.c',
-  'management_memory.c',
-  'management_sensors.c',
-  'management_threads.c',
-  'member_names.c',
-  'modules.c',
-  'nests.c',
-  'null_message.c',
-  'numbers.c',
-  'object_natives.c',
-  'operand_sources.c',
-  'perf.c',
-  'records.c',
-  'references.c',
-  'reflection.c',
-  'reflective_calls.c',
-  'results.c',
-  'stack_traces.c',
-  'stack_walker.c',
-  'system.c',
-  'thread_dump.c',
-  'thread_natives.c',
-  'thread_snapshot.c',
-  'unsafe_access.c',
-  'unsafe_classes.c',
-  'unsafe_memory.c',
-  'widening.c',
-)
+subdir('jni')
+subdir('lang')
+subdir('reflect')
+subdir('invoke')
+subdir('unsafe')
+subdir('management')
+subdir('foreign')
+subdir('versions')
+subdir('api')

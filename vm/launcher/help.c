@@ -1,7 +1,7 @@
 #include "vm/launcher/help.h"
 
 #include "support/text.h"
-#include "vm/runtime/flag_list.h"
+#include "vm/runtime/options/flag_list.h"
 
 enum { FLAG_COLUMN_WIDTH = 34 };
 
@@ -12,7 +12,7 @@ static const char USAGE[] =
     "       rapidan [options] <file>.java [args...]\n"
     "       rapidan [options] --run <program> [args...]\n"
     "\n"
-    "Runs a Java program on the class library of the installed JDK 17, with the command line of java.\n"
+    "Runs a Java program on the class library of the installed JDK, with the command line of java.\n"
     "\n"
     "Options:\n"
     "  -cp, --class-path <path>           folders, jars and dir/* patterns, separated by colons\n"
@@ -27,8 +27,8 @@ static const char USAGE[] =
     "  -Xlog:<what>                       log, such as -Xlog:gc; -Xlog:help says more\n"
     "  -verbose:gc, -verbose:class        log collections, or classes as they load and unload\n"
     "  -Xbootclasspath/a:<path>           more places for the boot loader to look\n"
-    "  --enable-preview                   allow the preview features of Java 17\n"
-    "  --jdk=<folder>                     the JDK 17 to use, in place of JAVA_HOME or the usual places\n"
+    "  --enable-preview                   allow the preview features of that JDK\n"
+    "  --jdk=<folder>                     the JDK 17, 21 or 25 to use, in place of JAVA_HOME or the PATH\n"
     "  --list                             list the bundled programs\n"
     "  --run <program>                    run one of them\n"
     "  @<file>                            read more arguments from a file\n"

@@ -8,7 +8,7 @@
 #include "support/vector.h"
 #include "vm/launcher/help.h"
 #include "vm/launcher/programs.h"
-#include "vm/runtime/jdk_home.h"
+#include "vm/runtime/library/jdk_home.h"
 
 #include <dlfcn.h>
 #include <malloc.h>
@@ -168,7 +168,7 @@ static bool spell_out_run(const char *folder, int run_position, int *count, char
 
 int main(int count, char **arguments) {
     leak_checker_ignore_this_thread(); // libjli frees little of the command line. The VM gets a thread of its own.
-    descriptors_hold_standard_places();
+    descriptors_fill_standard_places();
     // Each further arena would take 64 MiB of address space, and keep what is freed there from the other threads.
     if (machine_address_space_bytes() != SIZE_MAX) mallopt(M_ARENA_MAX, 1);
     OwnOptions own = read_own_options(count, arguments);

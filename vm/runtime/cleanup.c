@@ -1,11 +1,12 @@
 #include "vm/runtime/cleanup.h"
 
+#include "classloading/metadata.h"
 #include "classloading/unloading.h"
 #include "codecache/code_cache.h"
 #include "logging/timer.h"
 #include "vm/runtime/compiler_host.h"
-#include "vm/runtime/monitor_table.h"
 #include "vm/runtime/safepoint.h"
+#include "vm/runtime/threads/monitor_table.h"
 
 enum { MONITORS_PER_SAFEPOINT = 64 };
 
@@ -24,7 +25,7 @@ static void update_inline_caches(void) {
 
 static void run_compilation_policy(void) {
     TIMED_SCOPE(TAGS_SAFEPOINTCLEANUP, "compilation policy safepoint handler");
-    compiler_policy_at_safepoint();
+    compiler_host_at_safepoint();
 }
 
 static void mark_nmethods(void) {
@@ -49,9 +50,19 @@ void cleanup_run_tasks(void) {
 }
 
 // In slices, so that no stripe's lock is held for long.
-void cleanup_finish_concurrently(void) {
+static void deflate_remaining_monitors(void) {
     size_t deflated = 0;
     for (size_t left = monitors_idle_count(); left > 0; left -= MIN(left, MONITORS_PER_SAFEPOINT))
         deflated += monitors_deflate_idle(MONITORS_PER_SAFEPOINT);
     if (deflated) LOG_DEBUG(TAGS_MONITORINFLATION, "deflated %zu idle monitors concurrently", deflated);
+}
+
+void cleanup_finish_concurrently(void) {
+    deflate_remaining_monitors();
+    code_cache_free_unread_records();
+    compiler_host_drop_stale_requests();
+    size_t freed_count = unloading_purge_all_deferred();
+    if (freed_count) LOG_DEBUG(TAGS_CLASS_LOADER_DATA, "freed %zu waiting CLDs concurrently", freed_count);
+    metadata_return_memory();
+    if (metadata_has_memory_to_return()) safepoint_cleanup_wanted();
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "classloading/class.h"
-#include "vm/runtime/thread.h"
+#include "vm/runtime/threads/thread.h"
 
 // Runs a native method, binding it on first use. `arguments` are the locals of its frame, which is on top: they are
 // roots, and a long or a double takes two. The caller holds the lock of a synchronized one. May throw.

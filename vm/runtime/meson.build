@@ -1,62 +1,14 @@
 vm_sources += files(
-  'array_copy.c',
-  'async_exception.c',
-  'backtrace.c',
-  'boot.c',
-  'boot_classes.c',
-  'breakage.c',
   'cleanup.c',
-  'defining.c',
-  'exception.c',
-  'frame_locks.c',
-  'heap_fault.c',
   'hosts.c',
-  'initialization.c',
-  'intern_table.c',
-  'intrinsics.c',
-  'known.c',
-  'linking.c',
-  'loading.c',
-  'mirror.c',
-  'monitor.c',
-  'monitor_table.c',
-  'object.c',
-  'out_of_memory.c',
-  'parking.c',
   'safepoint.c',
-  'slow_reader.c',
-  'strings.c',
-  'suspension.c',
-  'thread.c',
-  'threads.c',
-  'unloading.c',
-  'unloading_stress.c',
-  'unloading_verifier.c',
 )
 
-option_sources = files('flags.c', 'hotspot_options.c', 'option_defaults.c', 'option_sources.c', 'options.c', 'properties.c')
-vm_sources += option_sources + files('jdk_home.c')
-
-vm_sources += files(
-  'call.c',
-  'prepared.c',
-  'profile.c',
-  'resolution/classes.c',
-  'resolution/dynamic.c',
-  'resolution/entry.c',
-  'resolution/instructions.c',
-  'resolution/members.c',
-  'resolution/stand_ins.c',
-  'stack_walk.c',
-)
-
-vm_sources += files(
-  'leaks/advice.c',
-  'leaks/leaks.c',
-  'leaks/origin.c',
-  'leaks/path.c',
-  'leaks/printing.c',
-  'leaks/report.c',
-  'leaks/report_file.c',
-  'leaks/search.c',
-)
+subdir('options')
+subdir('library')
+subdir('classes')
+subdir('resolution')
+subdir('objects')
+subdir('threads')
+subdir('frames')
+subdir('continuations')

@@ -3,8 +3,8 @@
 // Invariant: only the checked build asks, and only once it has booted, and only if the test has preloaded a saboteur.
 #pragma once
 
-#include "vm/runtime/boot.h"
-#include "vm/runtime/exception.h"
+#include "vm/runtime/frames/exception.h"
+#include "vm/runtime/library/boot.h"
 
 __attribute__((weak, visibility("default"))) bool saboteur_strikes(void);
 

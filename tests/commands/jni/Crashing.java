@@ -3,6 +3,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import rapidan.Collector;
 import sun.misc.Unsafe;
 
 /** Brings the VM down. The arguments are the path of crashing.c's library, and a way. */
@@ -68,8 +69,10 @@ public class Crashing {
                 }
             }
             case "collector" -> {
-                protect(addressOf(victim = new long[1 << 20]));
-                System.gc();
+                victim = new long[1 << 20];
+                Collector.runUntil(Collector.Point.AFTER_MARK_ROOTS); // A cycle that was under way would meet it elsewhere.
+                protect(addressOf(victim));
+                Collector.finishCycle();
             }
             case "while exiting" -> {
                 new Thread(Crashing::writeThroughNull).start();

@@ -7,6 +7,8 @@ import rapidan.Collector.Point;
 public class Stepping {
     static native Object get(Object holder, Class<?> declarer, String name);
     static native void clear(Object holder, Class<?> declarer, String name);
+    static native void set(Object holder, Class<?> declarer, String name, Object value);
+    static native void setElement(Object[] array, Object value);
     static native void holdWeakly(Object object);
     static native Object getWeak();
 
@@ -35,6 +37,16 @@ public class Stepping {
         Collector.finishCycle();
     }
 
+    static void youngIntoOld() {
+        Stepping holder = new Stepping();
+        Object[] array = new Object[1];
+        System.gc();
+        set(holder, Stepping.class, "field", new Object());
+        setElement(array, new Object());
+        System.out.println("remembered: " + Collector.look(holder, "field").isRemembered + " " + Collector.look(array, 0).isRemembered);
+        Collector.collectYoung();
+    }
+
     static void weakLoads(Point point) {
         strong = new Object[] {new Object(), new Object()};
         Reference<Object> reference = new WeakReference<>(strong[0]);
@@ -50,6 +62,7 @@ public class Stepping {
     public static void main(String[] arguments) {
         System.load(arguments[0]);
         fields();
+        youngIntoOld();
         weakLoads(Point.BEFORE_FINAL_MARK);
         weakLoads(Point.AFTER_FINAL_MARK);
     }

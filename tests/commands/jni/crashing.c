@@ -38,7 +38,7 @@ JNIEXPORT void Java_Crashing_exhaustLocalReferences(JNIEnv *env, jclass self) {
 
 // A method's id is the address of the VM's record of it.
 JNIEXPORT void Java_Crashing_spoilMain(JNIEnv *env, jclass self) {
-    memset((*env)->GetStaticMethodID(env, self, "main", "([Ljava/lang/String;)V"), 0x11, 128);
+    memset((*env)->GetStaticMethodID(env, self, "main", "([Ljava/lang/String;)V"), 0x11, 112);
 }
 
 // glibc finds the broken size of the free block, and aborts with its lock taken.

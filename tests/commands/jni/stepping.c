@@ -18,6 +18,15 @@ JNIEXPORT void Java_Stepping_clear(JNIEnv *env, jclass stepping, jobject holder,
     (*env)->SetObjectField(env, holder, field_named(env, declarer, name), NULL);
 }
 
+JNIEXPORT void Java_Stepping_set(JNIEnv *env, jclass stepping, jobject holder, jclass declarer, jstring name,
+                                 jobject value) {
+    (*env)->SetObjectField(env, holder, field_named(env, declarer, name), value);
+}
+
+JNIEXPORT void Java_Stepping_setElement(JNIEnv *env, jclass stepping, jobjectArray array, jobject value) {
+    (*env)->SetObjectArrayElement(env, array, 0, value);
+}
+
 JNIEXPORT void Java_Stepping_holdWeakly(JNIEnv *env, jclass stepping, jobject object) {
     weak = (*env)->NewWeakGlobalRef(env, object);
 }

@@ -24,6 +24,14 @@ public final class Threads {
         for (Thread thread : threads) thread.join();
     }
 
+    public static void uninterrupted(Show.Action action) {
+        try {
+            action.run();
+        } catch (Throwable thrown) {
+            throw new AssertionError(thrown);
+        }
+    }
+
     public static void await(Thread thread, Thread.State state) throws InterruptedException {
         while (thread.getState() != state) Thread.sleep(1);
     }

@@ -1,6 +1,6 @@
 // Conditional branches, switches and returns. A way that the interpreter has never gone becomes a trap.
 #include "vm/compiler/builder/builder.h"
-#include "vm/runtime/profile.h"
+#include "vm/runtime/frames/profile.h"
 
 // With fewer runs than this, a branch is trusted only to say that code which has never run will not.
 enum { CONVINCING_COUNT = 100 };

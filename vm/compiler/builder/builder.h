@@ -7,7 +7,7 @@
 
 #include "vm/compiler/builder/outline.h"
 #include "vm/compiler/ir.h"
-#include "vm/runtime/resolution.h"
+#include "vm/runtime/resolution/resolution.h"
 
 // Two loads from a part of memory see the same contents if its version is the same.
 typedef struct {
@@ -210,6 +210,7 @@ bool try_inline(Builder *builder, Method *method);
 void add_landing_pad(Builder *builder, Node *call);
 void build_throw(Builder *builder);
 bool try_intrinsic(Builder *builder, Method *method);
+Node *class_address_of(Builder *builder, Node *object);                     // A Class *, good until the next safepoint.
 void try_inherited_hash_code(Builder *builder, Method *method, Join *done); // Goes on where it is overridden.
 bool try_method_handle_intrinsic(Builder *builder, Method *method);
 bool try_unsafe_intrinsic(Builder *builder, Method *method);

@@ -1,10 +1,10 @@
 // Calls. A virtual one is bound by the receiver's exact class if that is known, else by the class hierarchy, else by
 // a test for each class in the profile. Only what is left goes through an inline cache or a table.
 #include "classloading/cld_graph.h"
-#include "classloading/lookup.h"
+#include "classloading/link/lookup.h"
 #include "vm/compiler/builder/builder.h"
-#include "vm/runtime/intrinsics.h"
-#include "vm/runtime/profile.h"
+#include "vm/runtime/frames/profile.h"
+#include "vm/runtime/library/intrinsics.h"
 
 #include <string.h>
 
@@ -192,6 +192,15 @@ void invoke(Builder *builder, Method *method, Dispatch dispatch, Class *named, b
         invoke_by_profile(builder, method, dispatch, named, prediction);
 }
 
+// An itable leaves out what is not public. But the methods of Object are found in the vtable, which does not.
+static void guard_public_selection(Builder *builder, const Method *method) {
+    Node *receiver = *top_slots(builder, method->argument_slots);
+    guard_non_null(builder, receiver);
+    if (!builder->block) return;
+    Node *flag = load_afresh(builder, class_address_of(builder, receiver), offsetof(Class, narrows_access), TYPE_BYTE);
+    guard(builder, test_of(IS_EQUAL, flag, int_number(builder, 0)), TRAP_INTERPRET);
+}
+
 void build_invoke(Builder *builder, Opcode opcode) {
     LinkedCall call;
     if (!resolved_call_at(builder->frame->method, builder->frame->bci, &call)) {
@@ -204,5 +213,6 @@ void build_invoke(Builder *builder, Opcode opcode) {
     if (call.receiver_bound && call.dispatch != DISPATCH_ITABLE)
         guard(builder, type_test(IS_INSTANCE, *top_slots(builder, call.method->argument_slots), call.receiver_bound),
               TRAP_CAST);
+    if (opcode == OP_INVOKEINTERFACE && call.dispatch == DISPATCH_VTABLE) guard_public_selection(builder, call.method);
     invoke(builder, call.method, call.dispatch, call.named, true);
 }

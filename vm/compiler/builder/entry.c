@@ -1,5 +1,5 @@
 // Where a compilation starts: from a call's arguments, or from the locals of an interpreted frame.
-#include "classloading/slot_maps.h"
+#include "classloading/verify/slot_maps.h"
 #include "vm/compiler/builder/builder.h"
 #include "vm/compiler/runtime/policy.h"
 

@@ -1,7 +1,7 @@
 // What happens when a call throws. Each call lists the catches around it, through all inlined frames. A handler that
 // has never run is not compiled: an exception that reaches it deoptimizes the frame.
 #include "vm/compiler/builder/builder.h"
-#include "vm/runtime/prepared.h"
+#include "vm/runtime/frames/prepared.h"
 
 // Where a catch leads. A NULL frame means out of the compiled method, giving back the locks on the way.
 typedef struct {

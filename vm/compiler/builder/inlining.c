@@ -1,9 +1,9 @@
 // Which calls are inlined, and the building of a callee's body in place of its call.
 #include "logging/log.h"
 #include "vm/compiler/builder/builder.h"
-#include "vm/runtime/frame.h"
-#include "vm/runtime/intrinsics.h"
-#include "vm/runtime/prepared.h"
+#include "vm/runtime/frames/frame.h"
+#include "vm/runtime/frames/prepared.h"
+#include "vm/runtime/library/intrinsics.h"
 
 #include <string.h>
 
@@ -22,7 +22,7 @@ enum {
 #define COLD_FREQUENCY 0.03F
 #define HOT_FREQUENCY 0.4F
 
-_Static_assert((MAX_FORCED_DEPTH + 2) * (MAX_COMPILED_FRAME_SLOTS + FRAME_SLOTS + APPENDIX_SLOTS) <=
+_Static_assert((MAX_FORCED_DEPTH + 3) * (MAX_COMPILED_FRAME_SLOTS + FRAME_SLOTS + APPENDIX_SLOTS) <=
                    JAVA_STACK_RESERVE_SLOTS,
                "deoptimization must find room for every inlined frame");
 
@@ -33,6 +33,7 @@ static const char *reason_against(const Builder *builder, const Method *method) 
     if (!method->code) return "no bytecode";
     if (method->intrinsic == INTRINSIC_EXECUTE_PRIVILEGED) return "access control reads its locals";
     if (method->traits & TRAIT_DONT_INLINE) return "annotated";
+    if (method->traits & ~builder->task->method->traits & TRAIT_CHANGES_THREAD) return "changes the current thread";
     if (byte_load_acquire(&method->holder->state) == CLASS_LOADED) return "not verified yet";
     unsigned depth = 0, recursion = 0, size = method->code_length, spent = builder->graph->node_count;
     for (const Activation *frame = builder->frame; frame; frame = frame->caller, depth++)

@@ -1,13 +1,15 @@
 // Library methods that become a few nodes. Each may decline before it has added any, and is then inlined or called.
-#include "vm/runtime/intrinsics.h"
+#include "vm/runtime/library/intrinsics.h"
 #include "support/clock.h"
+#include "support/work.h"
 #include "vm/compiler/builder/builder.h"
 #include "vm/compiler/helpers.h"
-#include "vm/runtime/loading.h"
-#include "vm/runtime/mirror.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/classes/loading.h"
+#include "vm/runtime/classes/mirror.h"
+#include "vm/runtime/objects/object.h"
 
 #define USUALLY 0.99F
+#define NEARLY_ALWAYS 0.9999F
 
 static Class *constant_class(Builder *builder, const Node *mirror) {
     if (!is_object_constant(mirror) || mirror->reference.class != known.Class) return NULL;
@@ -53,7 +55,7 @@ static void build_identity_hash(Builder *builder, Node *object) {
     continue_at(builder, &done, NULL);
 }
 
-static Node *load_class_of(Builder *builder, Node *object) {
+Node *class_address_of(Builder *builder, Node *object) {
     Node *id = load_afresh(builder, object, CLASS_ID_OFFSET, TYPE_INT);
     return load(builder, (Place){address_constant(builder, classes_by_id), id, .type = TYPE_LONG,
                                  .shift = type_size_shift(TYPE_LONG), .alias = ALIAS_ANY});
@@ -66,7 +68,7 @@ static void build_object_constructor(Builder *builder, Method *method, Node *obj
         return;
     }
     Join done = {0}, has_finalizer = {0};
-    Node *flag = load_afresh(builder, load_class_of(builder, object), offsetof(Class, has_finalizer), TYPE_BYTE);
+    Node *flag = load_afresh(builder, class_address_of(builder, object), offsetof(Class, has_finalizer), TYPE_BYTE);
     continue_if(builder, test_of(IS_EQUAL, flag, int_number(builder, 0)), USUALLY, &has_finalizer);
     jump_with(builder, &done, builder->frame, builder->frame->stack_depth - 1, NULL);
     if (continue_at(builder, &has_finalizer, NULL))
@@ -78,7 +80,7 @@ static void build_object_constructor(Builder *builder, Method *method, Node *obj
 // Many classes inherit Object.hashCode(), and a call of a native method costs far more than looking whether this does.
 void try_inherited_hash_code(Builder *builder, Method *method, Join *done) {
     Node *object = *top_slots(builder, 1);
-    Node *vtable = load_afresh(builder, load_class_of(builder, object), offsetof(Class, vtable), TYPE_LONG);
+    Node *vtable = load_afresh(builder, class_address_of(builder, object), offsetof(Class, vtable), TYPE_LONG);
     Node *selected = load_afresh(builder, vtable, method->table_index * sizeof(Method *), TYPE_LONG);
     Join overridden = {0};
     continue_if(builder, test_of(IS_EQUAL, selected, address_constant(builder, method)), 0.5F, &overridden);
@@ -96,14 +98,18 @@ static void build_array_copy(Builder *builder, Method *method, Node **arguments)
 }
 
 static void build_string_equals(Builder *builder, Method *method, Node *one, Node *other) {
-    Join done = {0}, differs = {0};
+    Join done = {0}, differs = {0}, is_long = {0};
     Activation *frame = builder->frame;
     Node *length = length_of(builder, one);
     continue_if(builder, test_of(IS_EQUAL, length, length_of(builder, other)), 0.5F, &differs);
+    continue_if(builder, test_of(IS_LESS, length, int_number(builder, PIECE_BYTES)), NEARLY_ALWAYS, &is_long);
     Node *are_equal = add_leaf_call(builder, leaf_bytes_equal, KIND_INT, ALIAS_IMMUTABLE, (Node *[]){one, other}, 2);
     jump_with(builder, &done, frame, frame->stack_depth - method->argument_slots, are_equal);
     if (continue_at(builder, &differs, NULL))
         jump_with(builder, &done, frame, frame->stack_depth - method->argument_slots, int_number(builder, 0));
+    if (continue_at(builder, &is_long, NULL))
+        add_runtime_call(builder, runtime_bytes_equal, TYPE_INT, 2, (Node *[]){one, other}, 2);
+    jump(builder, &done);
     continue_at(builder, &done, NULL);
 }
 
@@ -170,10 +176,24 @@ static Node *is_interface(Builder *builder, Node *mirror) {
     return test_result(builder, test_of(IS_NOT_EQUAL, flag, int_number(builder, 0)));
 }
 
-static Node *current_thread_object(Builder *builder) {
+static Place thread_root(Builder *builder, size_t offset, uint8_t alias) {
     Node *thread = add_operation(builder, IR_THREAD, KIND_LONG, NULL, NULL);
-    Place root = {thread, .offset = offsetof(JavaThread, object), .type = TYPE_LONG, .alias = ALIAS_IMMUTABLE};
-    return add_numbered(builder, access_new(builder, IR_LOAD, KIND_REFERENCE, root, 0));
+    return (Place){thread, .offset = (int32_t)offset, .type = TYPE_LONG, .alias = alias};
+}
+
+// A virtual thread may come back from any call on another carrier, but it is still the current thread.
+static Node *load_thread_root(Builder *builder, size_t offset) {
+    bool stays = offset == offsetof(JavaThread, current) && !(builder->task->method->traits & TRAIT_CHANGES_THREAD);
+    Node *node =
+        access_new(builder, IR_LOAD, KIND_REFERENCE, thread_root(builder, offset, stays ? ALIAS_IMMUTABLE : ALIAS_ANY), 0);
+    return stays ? add_numbered(builder, node) : add_node(builder, node);
+}
+
+static void store_thread_root(Builder *builder, Method *method, size_t offset) {
+    Node *node = access_new(builder, IR_STORE, KIND_VOID, thread_root(builder, offset, ALIAS_ANY), 1);
+    node->inputs[2] = *top_slots(builder, 1);
+    add_node(builder, node);
+    finish_call(builder, method, NULL);
 }
 
 // The callers have checked the index, in ways that the compiler does not follow.
@@ -188,7 +208,9 @@ static Place char_place(Builder *builder, Node *bytes, Node *index) {
 static Node *try_expression(Builder *builder, Method *method, Node **arguments) {
     switch (method->intrinsic) {
     case INTRINSIC_GET_CLASS: return mirror_of(builder, arguments[0]);
-    case INTRINSIC_CURRENT_THREAD: return current_thread_object(builder);
+    case INTRINSIC_CURRENT_THREAD: return load_thread_root(builder, offsetof(JavaThread, current));
+    case INTRINSIC_CURRENT_CARRIER: return load_thread_root(builder, offsetof(JavaThread, object));
+    case INTRINSIC_SCOPED_VALUE_CACHE: return load_thread_root(builder, offsetof(JavaThread, scoped_value_cache));
     case INTRINSIC_NANO_TIME: return add_leaf_call(builder, clock_now_ns, KIND_LONG, ALIAS_ANY, arguments, 0);
     case INTRINSIC_IS_INSTANCE: return is_instance(builder, arguments);
     case INTRINSIC_IS_ASSIGNABLE_FROM: return is_assignable_from(builder, arguments);
@@ -219,6 +241,11 @@ bool try_intrinsic(Builder *builder, Method *method) {
     case INTRINSIC_ARRAY_COPY: build_array_copy(builder, method, arguments); return true;
     case INTRINSIC_STRING_EQUALS: build_string_equals(builder, method, arguments[0], arguments[1]); return true;
     case INTRINSIC_NEW_ARRAY: build_new_array(builder, method, arguments[0], arguments[1]); return true;
+    case INTRINSIC_SET_CURRENT_THREAD: store_thread_root(builder, method, offsetof(JavaThread, current)); return true;
+    case INTRINSIC_SET_SCOPED_VALUE_CACHE:
+        store_thread_root(builder, method, offsetof(JavaThread, scoped_value_cache));
+        return true;
+    case INTRINSIC_TELL_DEBUGGER: finish_call(builder, method, NULL); return true;
     case INTRINSIC_PUT_CHAR:
         store(builder, char_place(builder, arguments[0], arguments[1]), arguments[2]);
         finish_call(builder, method, NULL);

@@ -1,8 +1,8 @@
 // The methods of Math and of the boxes that are one instruction, or nearly.
+#include "vm/compiler/backend/machine.h"
 #include "vm/compiler/builder/builder.h"
-#include "vm/compiler/machine.h"
 #include "vm/runtime/host.h"
-#include "vm/runtime/intrinsics.h"
+#include "vm/runtime/library/intrinsics.h"
 
 static Node *try_unary(Builder *builder, IrOperation operation, Node *value) {
     return machine_supports(operation) ? unary(builder, operation, value) : NULL;

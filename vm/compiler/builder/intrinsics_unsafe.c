@@ -2,7 +2,7 @@
 // or moved. A null base needs no test: null is address zero.
 #include "vm/compiler/builder/builder.h"
 #include "vm/compiler/helpers.h"
-#include "vm/runtime/intrinsics.h"
+#include "vm/runtime/library/intrinsics.h"
 
 enum { BASE_SLOT = 1, OFFSET_SLOT = 2, VALUE_SLOT = 4 };
 

@@ -1,6 +1,6 @@
 // A block is made only when all the ways into it are known. So its dominator is known at once, and it gets a phi only
 // where the values really differ.
-#include "classloading/slot_maps.h"
+#include "classloading/verify/slot_maps.h"
 #include "vm/compiler/builder/builder.h"
 
 #include <string.h>

@@ -3,8 +3,8 @@
 //
 // Invariant: a test tells only about its own inputs. Loop-invariant motion relies on that.
 #include "vm/compiler/builder/builder.h"
-#include "vm/runtime/loading.h"
-#include "vm/runtime/mirror.h"
+#include "vm/runtime/classes/loading.h"
+#include "vm/runtime/classes/mirror.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // Loads and stores of fields and elements, and the folding of those that can no longer change.
 #include "support/table.h"
 #include "vm/compiler/builder/builder.h"
-#include "vm/runtime/loading.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/classes/loading.h"
+#include "vm/runtime/objects/object.h"
 
 #include <string.h>
 
@@ -60,13 +60,12 @@ static bool is_trusted_final(const Field *field) {
     return holder != known.CallSite && strncmp(holder->name->text, method_handles, sizeof method_handles - 1) == 0;
 }
 
-// A stable variable changes once, from zero. NULL if it has not. Racing writers, reflection or JNI may yet replace a
-// reference, unless it is settled.
+// A stable variable changes once, from zero. NULL if it has not. Racing writers, reflection, Unsafe or JNI may
+// yet replace any reference.
 static Node *fold_stable(Builder *builder, Place place, unsigned stable_depth, bool is_settled) {
     Ref holder = deref(place.base->object);
-    Value value = place.type == TYPE_REFERENCE && !is_settled
-                      ? ref_value(task_freeze(builder->task, holder, place.offset))
-                      : value_load(ref_data(holder, place.offset), place.type);
+    Value value = place.type == TYPE_REFERENCE ? ref_value(task_freeze(builder->task, holder, place.offset))
+                                               : value_load(ref_data(holder, place.offset), place.type);
     Node *constant = value_constant(builder, place.type, value);
     if (!is_settled && is_number(constant, 0)) return NULL;
     if (is_object_constant(constant)) constant->stable_depth = MAX(constant->stable_depth, stable_depth);

@@ -1,8 +1,8 @@
 // invokeBasic and linkTo*. With a constant handle or member they become ordinary calls, which are inlined in turn, so
 // a whole chain of lambda forms melts away.
 #include "vm/compiler/builder/builder.h"
-#include "vm/runtime/intrinsics.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/library/intrinsics.h"
+#include "vm/runtime/objects/object.h"
 
 #include <string.h>
 

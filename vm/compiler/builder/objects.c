@@ -2,9 +2,9 @@
 #include "classloading/cld_graph.h"
 #include "vm/compiler/builder/builder.h"
 #include "vm/compiler/helpers.h"
-#include "vm/runtime/loading.h"
-#include "vm/runtime/object.h"
-#include "vm/runtime/profile.h"
+#include "vm/runtime/classes/loading.h"
+#include "vm/runtime/frames/profile.h"
+#include "vm/runtime/objects/object.h"
 
 #include <string.h>
 

@@ -1,7 +1,8 @@
 #include "vm/compiler/builder/outline.h"
 
 #include "classloading/class.h"
-#include "vm/runtime/thread.h"
+#include "vm/runtime/threads/stacks.h"
+#include "vm/runtime/threads/thread.h"
 
 typedef struct Link {
     struct Link *next;

@@ -4,8 +4,8 @@
 // and the blocks of a loop stand together, header first. Blocks that nothing reaches are left out.
 #pragma once
 
-#include "classloading/bytecodes.h"
-#include "classloading/member.h"
+#include "classloading/parts/bytecodes.h"
+#include "classloading/parts/member.h"
 #include "support/arena.h"
 
 enum { NO_BLOCK = UINT16_MAX };

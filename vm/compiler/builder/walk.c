@@ -1,7 +1,7 @@
 // Walks a method's outline in order, opening and closing its loops.
-#include "classloading/slot_maps.h"
+#include "classloading/verify/slot_maps.h"
 #include "vm/compiler/builder/builder.h"
-#include "vm/runtime/frame.h"
+#include "vm/runtime/frames/frame.h"
 
 enum { ASSUMED_ITERATIONS = 8 };
 

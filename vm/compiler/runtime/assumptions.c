@@ -1,14 +1,16 @@
 #include "vm/compiler/runtime/assumptions.h"
 
-#include "classloading/hierarchy.h"
+#include "classloading/link/hierarchy.h"
+#include "gc/frozen_slots.h"
 #include "support/table.h"
+#include "vm/compiler/compiler.h"
 #include "vm/compiler/runtime/frames.h"
 #include "vm/runtime/compiler_host.h"
-#include "vm/runtime/known.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/library/known.h"
+#include "vm/runtime/objects/object.h"
 
-// The address of a class or a field, or a call site's identity hash: none keeps anything alive. If two subjects share a
-// key, some nmethod is invalidated for nothing.
+// The address of a class or a field, a call site's identity hash, or a FrozenId: none keeps anything alive. If two
+// subjects share a key, some nmethod is invalidated for nothing.
 typedef uintptr_t SubjectKey;
 
 typedef struct Subject {
@@ -60,7 +62,15 @@ static SubjectKey call_site_key(JavaThread *thread, Ref call_site) {
 
 static Ref task_oop(const CompileTask *task, uint32_t index) { return deref(task->oops.items[index]); }
 
+static SubjectKey frozen_key(FrozenId id) { return ~id; } // Above all the others.
+
+// A slot is frozen only now: until here the task's handles have kept its value alive.
 static SubjectKey key_of(const CompileTask *task, const CodeAssumption *assumption) {
+    if (assumption->kind == ASSUME_FROZEN) {
+        Ref holder = deref(assumption->holder);
+        uint32_t hash = (uint32_t)object_identity_hash(task->thread, holder);
+        return frozen_key(gc_freeze_slot(holder, hash, assumption->offset, deref(assumption->value)));
+    }
     if (assumption->kind == ASSUME_CALL_SITE_TARGET)
         return call_site_key(task->thread, task_oop(task, assumption->call_site_oop));
     return assumption->kind == ASSUME_FINAL ? (SubjectKey)assumption->field : (SubjectKey)assumption->type;
@@ -76,6 +86,7 @@ static bool holds(const CompileTask *task, const CodeAssumption *assumption) {
         return ref_same(get_ref(task_oop(task, assumption->call_site_oop), known.CallSite_target),
                         task_oop(task, assumption->target_oop));
     case ASSUME_FINAL: return !byte_load(&assumption->field->is_exposed);
+    case ASSUME_FROZEN: return true;
     }
     return false;
 }
@@ -142,19 +153,21 @@ void assumptions_forget(NMethod *nmethod) {
     free(dependents);
 }
 
-// `added` is NULL for a call site or a field.
+// `added` is NULL for a call site, a field or a slot.
 static bool is_broken_by(const CodeAssumption *assumption, const Class *added) {
     switch (assumption->kind) {
     case ASSUME_ONLY_SUBTYPE: return hierarchy_breaks_only_subtype(added, assumption->type, assumption->only_subtype);
     case ASSUME_ONLY_TARGET:
         return hierarchy_breaks_only_target(added, assumption->type, assumption->resolved, assumption->only_target);
     case ASSUME_CALL_SITE_TARGET:
-    case ASSUME_FINAL: break;
+    case ASSUME_FINAL:
+    case ASSUME_FROZEN: break;
     }
     return true;
 }
 
 static const char *breach_of(const CodeAssumption *assumption) {
+    if (assumption->kind == ASSUME_FROZEN) return "a constant was overwritten";
     if (assumption->kind == ASSUME_FINAL) return "a final field may change";
     return assumption->kind == ASSUME_CALL_SITE_TARGET ? "a call site changed" : "a new class";
 }
@@ -193,7 +206,7 @@ static void patch_frames_of_broken_code(void) {
     while (patched < broken) patched = word_cas_acq_rel(&patched_count, patched, broken);
 }
 
-void compiler_class_initializing(JavaThread *thread) { patch_frames_of_broken_code(); }
+void compiler_host_class_initializing(JavaThread *thread) { patch_frames_of_broken_code(); }
 
 void compiler_call_site_changed(JavaThread *thread, Ref call_site) {
     SubjectKey key = call_site_key(thread, call_site);
@@ -210,4 +223,15 @@ void compiler_field_exposed(Field *field) {
     invalidate_dependents_locked((SubjectKey)field, NULL);
     lock_release(&hierarchy_lock);
     patch_frames_of_broken_code();
+}
+
+// Ends the code that has a constant which its slot no longer holds, so that the old value can die.
+void gc_host_cycle_starting(void) {
+    FrozenIds thawed = gc_thaw_overwritten_slots();
+    for (size_t i = 0; i < thawed.count; i++) {
+        LOCKED_SCOPE(&hierarchy_lock);
+        invalidate_dependents_locked(frozen_key(thawed.items[i]), NULL);
+    }
+    if (thawed.count) patch_frames_of_broken_code();
+    VECTOR_FREE(&thawed);
 }

@@ -1,15 +1,19 @@
 #include "vm/compiler/runtime/calls.h"
 
 #include "codecache/entry_barrier.h"
-#include "support/jitter.h"
+#include "codecache/eviction.h"
+#include "gc/safeguards.h"
+#include "support/probe.h"
 #include "vm/compiler/runtime/frames.h"
-#include "vm/runtime/async_exception.h"
-#include "vm/runtime/breakage.h"
 #include "vm/runtime/compiler_host.h"
-#include "vm/runtime/exception.h"
+#include "vm/runtime/frames/exception.h"
+#include "vm/runtime/hot_code_host.h"
 #include "vm/runtime/interpreter_host.h"
-#include "vm/runtime/resolution.h"
-#include "vm/runtime/suspension.h"
+#include "vm/runtime/resolution/resolution.h"
+#include "vm/runtime/threads/async_exception.h"
+#include "vm/runtime/threads/suspension.h"
+#include "vm/runtime/host.h"
+#include "vm/runtime/options/options.h"
 
 typedef Value EnterFunction(JavaThread *thread, Method *method, const Value *arguments, unsigned slot_count,
                             const void *target);
@@ -22,34 +26,33 @@ static Value enter(JavaThread *thread, Method *method, const Value *arguments, u
 
 // With the barrier off, the thread is let in as if the nmethod had been healed.
 static bool pass_entry_barrier(NMethod *nmethod) {
-    if (!safeguard_is_off(SAFEGUARD_ENTRY_BARRIER) || !breakage_exposes(nmethod->details->method->holder))
+    if (!safeguard_is_off_for(SAFEGUARD_ENTRY_BARRIER, nmethod->details->method->holder->id))
         return nmethod_heal_early(nmethod, "entry");
     uint32_t guard = u32_load(&nmethod->guard);
-    return guard != GUARD_INVALID && u32_cas_acq_rel(&nmethod->guard, guard, entry_epoch()) != GUARD_INVALID;
+    return guard != GUARD_INVALID && u32_cas_acq_rel(&nmethod->guard, guard, entry_key()) != GUARD_INVALID;
 }
 
-Value compiled_call(JavaThread *thread, Method *method, const Value *arguments) {
-    // The code checks one stack at most, and deoptimization, which cannot be refused, takes from both.
-    if (UNLIKELY(!stacks_have_room(thread))) {
-        throw_stack_overflow(thread);
-        return NO_VALUE;
-    }
-    Frame *run = frame_push_run(thread);
+Value compiler_host_call(JavaThread *thread, Method *method, const Value *arguments) {
     // Arguments on an interpreted caller's stack are the callee's now, as its locals would be: the caller holds none.
-    if (arguments >= thread->stack_base && arguments < run->locals) run->locals = (Value *)arguments;
+    bool is_on_stack = arguments >= thread->stack_base && arguments < thread->stack_end;
+    Frame *run = frame_push_run(thread, is_on_stack ? (Value *)arguments + method->argument_slots : stack_top(thread));
+    if (is_on_stack) run->locals = (Value *)arguments;
     Value result = enter(thread, method, arguments, method->argument_slots, pointer_load_acquire(&method->entry));
     run->anchor = NULL;
-    if (async_exception_try_throw(thread)) result = NO_VALUE; // While the run still hides them, for they may be stale.
+    // Throwing can reach a safepoint. The collector has not been updating the arguments, so it must not see them again:
+    // throw before the frame that covers them is popped.
+    if (async_exception_try_throw(thread)) result = NO_VALUE;
     frame_pop(thread);
     return result;
 }
 
-bool compiled_try_osr(JavaThread *thread, Frame *frame, int bci, Value *result) {
+bool hot_code_host_try_osr(JavaThread *thread, Frame *frame, int bci, Value *result) {
     NMethod *nmethod = nmethod_find_osr(frame->method, bci);
-    if (!nmethod || !stacks_have_room(thread) || !pass_entry_barrier(nmethod)) return false;
+    if (!nmethod || !stacks_have_room_for_compiled(thread) || !pass_entry_barrier(nmethod)) return false;
+    nmethod_note_use(nmethod);
     Value arguments[] = {{.bits = (uintptr_t)frame->locals}, {.as_root = frame->lock}};
     frame->flags |= FRAME_REPLACED;
-    frame_push_run(thread);
+    frame_push_run(thread, frame_operands(frame));
     *result = enter(thread, frame->method, arguments, COUNT_OF(arguments), nmethod->details->code);
     if (!thread->top_frame->method) frame_pop(thread); // Else deoptimization has put frames in the run's place.
     return true;
@@ -82,6 +85,22 @@ Value call_interpreted(JavaThread *thread, Value *registers, Method *method) {
     return interpreter_call(thread, method, gather(thread, registers, method, gathered));
 }
 
+// As the interpreter would, but without the cost of starting it.
+Value call_native_method(JavaThread *thread, Value *registers, Method *method) {
+    if (UNLIKELY(!stacks_have_room_for_compiled(thread) || options.stress_deoptimization))
+        return call_interpreted(thread, registers, method);
+    note_safepoint_chance();
+    Frame *run = thread->top_frame;
+    Value *locals = frame_operands(run);
+    for (unsigned slot = 0; slot < method->argument_slots; slot++) locals[slot] = *argument_at(thread, registers, slot);
+    Frame *frame = (Frame *)(locals + method->argument_slots);
+    *frame = (Frame){.caller = run, .method = method, .locals = locals};
+    thread->top_frame = frame;
+    Value result = host_call_native(thread, method, locals);
+    thread->top_frame = run;
+    return result;
+}
+
 // The target takes the same arguments, but for a last one that it ignores.
 Method *call_after_stand_in(JavaThread *thread, Value *registers, const Method *stand_in) {
     Value gathered[gathered_count(stand_in)];
@@ -109,14 +128,16 @@ static void poll_before_call(JavaThread *thread, Value *registers, Method *metho
 
 Method *call_after_entry_checks(JavaThread *thread, Value *registers, NMethod *nmethod) {
     Method *method = nmethod->details->method;
-    if ((uintptr_t)&calling_frame(thread)[-1] < thread->native_stack_limit) {
-        throw_stack_overflow(thread);
-        return NULL;
-    }
-    jitter();
+    PROBE(race);
     pass_entry_barrier(nmethod); // If it refuses, the method's entry leads elsewhere.
     if (u32_load(&thread_mutator(thread)->poll)) poll_before_call(thread, registers, method);
     return async_exception_try_throw(thread) ? NULL : method;
+}
+
+Method *call_after_idling(JavaThread *thread, Value *registers, Method *method) {
+    NMethod *nmethod = pointer_load_acquire(&method->nmethod);
+    if (nmethod) nmethod_note_use_slow(nmethod);
+    return method;
 }
 
 Method *call_after_selection(JavaThread *thread, Value *registers, Method *resolved) {

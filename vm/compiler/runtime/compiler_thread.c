@@ -1,18 +1,20 @@
 // The compiler's thread: it takes the hottest request, compiles it and installs the code; and it sweeps.
-#include "classloading/hierarchy.h"
+#include "classloading/link/hierarchy.h"
 #include "codecache/code_cache.h"
+#include "codecache/eviction.h"
 #include "codecache/sweeper.h"
 #include "gc/code_roots.h"
 #include "logging/log.h"
 #include "support/clock.h"
-#include "support/jitter.h"
+#include "support/probe.h"
 #include "support/service_thread.h"
+#include "vm/compiler/compiler.h"
 #include "vm/compiler/runtime/assumptions.h"
 #include "vm/compiler/runtime/frames.h"
 #include "vm/compiler/runtime/policy.h"
 #include "vm/compiler/runtime/report.h"
 #include "vm/runtime/compiler_host.h"
-#include "vm/runtime/options.h"
+#include "vm/runtime/options/options.h"
 
 #include <errno.h>
 #include <string.h>
@@ -37,7 +39,7 @@ static void fill(NMethod *nmethod, const CompileTask *task) {
 
 // No safepoint comes between reading the oops and publishing them (hazard 36). Returns NULL, or why not now.
 static const char *install(CompileTask *task) {
-    jitter();
+    PROBE(race);
     LOCKED_SCOPE(&hierarchy_lock);
     if (!assumptions_hold_locked(task)) return "an assumption ended meanwhile";
     NMethod *nmethod = nmethod_try_create(&task->draft, task->code.size, task->oops.count);
@@ -49,6 +51,7 @@ static const char *install(CompileTask *task) {
     assumptions_record_locked(task, nmethod);
     report_installed(nmethod);
     nmethod_publish(nmethod);
+    if (code_cache_is_short()) policy_want_room();
     return NULL;
 }
 
@@ -89,9 +92,10 @@ static CompileOutcome serve(JavaThread *thread, CompileRequest request) {
 }
 
 static void sweep(void) {
-    uint64_t epoch = sweeper_begin();
+    uint64_t sweep = sweeper_begin();
     frames_patch_invalid();
-    sweeper_finish(epoch);
+    sweeper_finish(sweep);
+    if (policy_take_eviction()) code_cache_evict_idle(sweep);
 }
 
 // Only once code has been freed: a program that ends sooner would have to wait for this at its exit.
@@ -120,7 +124,7 @@ static void *run_compiler(void *record) {
     return NULL;
 }
 
-void compiler_start(void) {
+void compiler_host_start(void) {
     if (!options.use_compiler) return;
     if (!code_memory.is_executable) {
         LOG_WARNING(TAGS_CODECACHE, "Nothing will be compiled: the system refuses executable memory.");

@@ -4,11 +4,11 @@
 #include "vm/compiler/runtime/frames.h"
 #include "vm/compiler/runtime/report.h"
 #include "vm/compiler/runtime/traps.h"
-#include "vm/runtime/exception.h"
-#include "vm/runtime/frame_locks.h"
+#include "vm/runtime/compiler_host.h"
+#include "vm/runtime/frames/exception.h"
 #include "vm/runtime/interpreter_host.h"
-#include "vm/runtime/monitor.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/objects/object.h"
+#include "vm/runtime/threads/monitor.h"
 
 typedef struct {
     JavaThread *thread;
@@ -17,6 +17,7 @@ typedef struct {
     Arena arena;
     SiteState state;
     Handle *objects; // The virtual ones, once they are made.
+    bool heap_is_full, lacks_objects;
     Resumption how;
     Value result;
 } Deoptimization;
@@ -37,36 +38,42 @@ static Ref try_allocate(JavaThread *thread, const VirtualObject *object) {
     return gc_allocate(&thread->gc, object->class->id, object->class->instance_bytes);
 }
 
-// The program has made this object already, as far as it knows. So it may have the reserve that the collector lends
-// once a request has failed.
-static Ref allocate(JavaThread *thread, const VirtualObject *object) {
-    Ref made = try_allocate(thread, object);
-    return ref_is_null(made) ? try_allocate(thread, object) : made;
+static size_t size_bytes_of(const VirtualObject *object) {
+    if (!class_is_array(object->class)) return object->class->instance_bytes;
+    return array_size_bytes(gc_shapes[object->class->id].element_shift, (size_t)object->array_length);
 }
 
-// This reaches safepoints, at which the compiled frame is still walked. False if the heap is full.
-static bool materialize_objects(Deoptimization *frame) {
+// Null only if the collector's own reserve is used up too.
+static Ref allocate(Deoptimization *frame, const VirtualObject *object) {
+    Ref made = frame->heap_is_full ? NULL_REF : try_allocate(frame->thread, object);
+    if (!ref_is_null(made)) return made;
+    frame->heap_is_full = true;
+    return gc_try_borrow_buffer(&frame->thread->gc, size_bytes_of(object)) ? try_allocate(frame->thread, object)
+                                                                           : NULL_REF;
+}
+
+// This reaches safepoints, at which the compiled frame is still walked.
+static void materialize_objects(Deoptimization *frame) {
     const SiteState *state = &frame->state;
     frame->objects = ARENA_NEW_ARRAY(&frame->arena, Handle, state->object_count);
     for (size_t i = 0; i < state->object_count; i++) {
-        frame->objects[i] = handle_new(frame->thread, allocate(frame->thread, &state->objects[i]));
-        if (handle_is_null(frame->objects[i])) return false;
+        frame->objects[i] = handle_new(frame->thread, allocate(frame, &state->objects[i]));
+        if (handle_is_null(frame->objects[i])) frame->lacks_objects = true;
     }
     for (size_t i = 0; i < state->object_count; i++) {
+        if (handle_is_null(frame->objects[i])) continue;
         const VirtualField *fields = state->objects[i].fields;
         for (const VirtualField *field = fields; field < fields + state->objects[i].field_count; field++)
             value_store(ref_data(deref(frame->objects[i]), field->offset), field->type,
                         value_at(frame, field->location));
     }
-    return true;
 }
 
-static bool materialize_keeping_result(Deoptimization *frame, const Site *site) {
+static void materialize_keeping_result(Deoptimization *frame, const Site *site) {
     bool is_reference = frame->how == RESUME_AFTER_CALL && site->result_type == TYPE_REFERENCE;
     Handle result = handle_new(frame->thread, is_reference ? value_ref(frame->result) : NULL_REF);
-    bool is_done = materialize_objects(frame);
+    materialize_objects(frame);
     if (is_reference) frame->result = handle_value(result);
-    return is_done;
 }
 
 static const RebuiltFrame *rebuild_frames(Deoptimization *frame) {
@@ -78,25 +85,11 @@ static const RebuiltFrame *rebuild_frames(Deoptimization *frame) {
         Value *slots = ARENA_NEW_ARRAY(&frame->arena, Value, slot_count);
         for (size_t slot = 0; slot < slot_count; slot++) slots[slot] = value_at(frame, scope->slots[slot]);
         rebuilt[i] =
-            (RebuiltFrame){scope->method, scope->bci, slots, scope->stack_depth, value_at(frame, scope->lock).as_root};
+            (RebuiltFrame){scope->method, scope->bci, slots, scope->stack_depth, value_at(frame, scope->lock).as_root, 0};
     }
     return rebuilt;
 }
 
-// Objects that the program already counts on cannot be made. Its handlers would need them, so the frames are dropped,
-// and only their locks are seen to.
-static void abandon_frames(Deoptimization *frame) {
-    JavaThread *thread = frame->thread;
-    size_t lock_count = 0;
-    for (size_t i = 0; i < frame->state.scope_count; i++)
-        lock_count += locks_taken_at(frame->state.scopes[i].method, frame->state.scopes[i].bci);
-    for (; lock_count && thread->locks_top > thread->locks_base; lock_count--)
-        if (!monitor_try_exit(thread, root_get(thread->locks_top[-1].object))) break;
-    take_exception(thread);
-    throw_out_of_memory(thread, OUT_OF_HEAP);
-}
-
-// NULL with an exception pending if the frames are abandoned.
 static const RebuiltFrame *read_frame(Deoptimization *frame) {
     Site site = site_at(frame->nmethod, frame_pc(frame->sp));
     report_deoptimization(frame->nmethod, &site);
@@ -105,9 +98,13 @@ static const RebuiltFrame *read_frame(Deoptimization *frame) {
     frame->state = site_read_state(&site, &frame->arena);
 
     HANDLE_SCOPE(frame->thread);
-    if (materialize_keeping_result(frame, &site)) return rebuild_frames(frame);
-    abandon_frames(frame);
-    return NULL;
+    materialize_keeping_result(frame, &site);
+    if (frame->lacks_objects) { // The `new` fails late. The handlers still run, and find null in the object's place.
+        take_exception(frame->thread);
+        throw_out_of_memory(frame->thread, OUT_OF_HEAP);
+        frame->how = RESUME_THROWING;
+    }
+    return rebuild_frames(frame);
 }
 
 FrameOutcome deoptimize_top_frame(JavaThread *thread) {
@@ -121,10 +118,23 @@ FrameOutcome deoptimize_top_frame(JavaThread *thread) {
     run->anchor = outcome.caller_sp;
     if (nmethod_is_invalid(frame.nmethod)) sweeper_note_frame_left();
     unsigned count = frame.state.scope_count;
-    if (rebuilt && frame.nmethod->details->osr_bci != NO_OSR_BCI)
+    Frame *base = NULL;
+    // An OSR frame that a continuation has restored replaces no frame any more.
+    if (frame.nmethod->details->osr_bci != NO_OSR_BCI && run->caller->flags & FRAME_REPLACED)
         interpreter_rebuild_in_place(thread, run->caller, rebuilt, count, frame.how, frame.result);
-    else if (rebuilt)
-        outcome.result = interpreter_resume(thread, rebuilt, count, frame.how, frame.result);
+    else
+        base = interpreter_rebuild(thread, rebuilt, count, frame.how, frame.result);
     arena_free(&frame.arena);
+    if (base) outcome.result = interpreter_resume(thread, base);
     return outcome;
+}
+
+void compiler_host_read_slots(uintptr_t *sp, unsigned inlining_depth, Value *slots, unsigned *stack_depth) {
+    Deoptimization frame = {.sp = sp, .nmethod = frame_nmethod(sp)};
+    Site site = site_at(frame.nmethod, frame_pc(sp));
+    const Scope *scope = &site_read_state(&site, &frame.arena).scopes[inlining_depth];
+    *stack_depth = scope->stack_depth;
+    for (size_t i = 0; i < (size_t)scope->method->max_locals + scope->stack_depth; i++)
+        slots[i] = scope->slots[i].kind == LOCATION_VIRTUAL ? NO_VALUE : value_at(&frame, scope->slots[i]);
+    arena_free(&frame.arena);
 }

@@ -4,7 +4,7 @@
 // safepoint comes between reading a reference from the one and writing it to the others (hazard 24).
 #pragma once
 
-#include "vm/runtime/thread.h"
+#include "vm/runtime/threads/thread.h"
 
 // Returned in RAX and RDX.
 typedef struct {

@@ -4,7 +4,7 @@
 #include "codecache/entry_barrier.h"
 #include "codecache/sweeper.h"
 #include "vm/runtime/compiler_host.h"
-#include "vm/runtime/options.h"
+#include "vm/runtime/options/options.h"
 
 void frame_patch(uintptr_t *sp) {
     // A handshake and a worker may both be here, and then write the same. Release pairs with the other's frame_pc().
@@ -28,9 +28,9 @@ static CompiledWalk walk_at(uintptr_t *sp) {
     return nmethod ? (CompiledWalk){sp, site_at(nmethod, frame_pc(sp)).calls} : (CompiledWalk){0};
 }
 
-CompiledWalk compiled_walk_start(const Frame *run) { return walk_at(run->anchor); }
+CompiledWalk compiler_host_walk_start(const Frame *run) { return walk_at(run->anchor); }
 
-bool compiled_walk_next(CompiledWalk *walk, Method **method, int *bci) {
+bool compiler_host_walk_next(CompiledWalk *walk, Method **method, int *bci) {
     while (walk->sp) {
         NMethod *nmethod = frame_nmethod(walk->sp);
         if (site_next_call(nmethod->details, (const uint8_t **)&walk->scope, method, bci)) return true;
@@ -56,7 +56,7 @@ static void visit_frame(JavaThread *thread, uintptr_t *sp, NMethod *nmethod, Roo
     }
 }
 
-void compiled_frames_visit_roots(JavaThread *thread, Frame *run, RootVisitor *visitor) {
+void compiler_host_visit_roots(JavaThread *thread, Frame *run, RootVisitor *visitor) {
     NMethod *nmethod = NULL;
     for (uintptr_t *sp = run->anchor; sp && (nmethod = frame_nmethod(sp)); sp = frame_caller(sp, nmethod)) {
         sweeper_note_frame(nmethod);
@@ -77,3 +77,9 @@ static void patch_invalid_frames_of(Mutator *mutator, void *context) {
 }
 
 void frames_patch_invalid(void) { handshake_all(patch_invalid_frames_of, NULL); }
+
+void compiler_host_deoptimize_at_poll(JavaThread *thread) {
+    const Frame *top = thread->top_frame;
+    NMethod *nmethod = top && !top->method && top->anchor ? frame_nmethod(top->anchor) : NULL;
+    if (nmethod && site_at(nmethod, frame_pc(top->anchor)).kind == SITE_POLL) frame_patch(top->anchor);
+}

@@ -6,7 +6,7 @@
 
 #include "codecache/sites.h"
 #include "vm/compiler/x86_64/convention.h"
-#include "vm/runtime/frame.h"
+#include "vm/runtime/frames/frame.h"
 
 static inline bool frame_is_patched(const uintptr_t *sp) {
     return sp[-1] == (uintptr_t)stub_addresses[STUB_DEOPTIMIZE];

@@ -7,6 +7,7 @@ vm_sources += files(
   'frames.c',
   'policy.c',
   'report.c',
+  'saved_frames.c',
   'slow_paths.c',
   'task.c',
   'traps.c',

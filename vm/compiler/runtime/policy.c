@@ -1,15 +1,21 @@
 #include "vm/compiler/runtime/policy.h"
 
 #include "classloading/cld_graph.h"
+#include "classloading/unloading.h"
 #include "codecache/code_cache.h"
+#include "codecache/eviction.h"
 #include "codecache/nmethod.h"
 #include "gc/code_roots.h"
 #include "gc/gc.h"
 #include "logging/log.h"
 #include "support/clock.h"
+#include "support/work.h"
+#include "vm/compiler/compiler.h"
 #include "vm/runtime/compiler_host.h"
-#include "vm/runtime/intrinsics.h"
-#include "vm/runtime/options.h"
+#include "vm/runtime/hot_code_host.h"
+#include "vm/runtime/library/intrinsics.h"
+#include "vm/runtime/options/options.h"
+#include "vm/runtime/safepoint.h"
 
 // Method.compile_state. An OSR request uses each flag shifted left by one; the upper half counts invalidations.
 enum { STATE_QUEUED = 1, STATE_FAILED = 4, STATE_INVALIDATION = 16, MAX_SPECULATIVE_INVALIDATIONS = 12 };
@@ -21,6 +27,7 @@ enum {
     COUNTERS_PER_SAFEPOINT = 64,
     STALE_AFTER_MS = 500,
     DECAY_INTERVAL_MS = 100,
+    COLD_AFTER_MS = 500,
 };
 
 static Lock queue_lock = LOCK_INITIALIZER(RANK_RUNTIME);
@@ -28,7 +35,7 @@ static Condition work_arrived, request_finished;
 static VECTOR(CompileRequest) queue;
 static bool is_sweep_wanted;
 
-static AtomicByte is_open;
+static AtomicByte is_open, is_room_wanted, is_eviction_due;
 static AtomicWord full_at_bytes; // Zero unless the cache is full.
 static AtomicU32 highest_class_id;
 
@@ -48,9 +55,9 @@ bool policy_should_be_cautious(const Method *method) {
     return byte_load(&method->compile_state) / STATE_INVALIDATION >= MAX_BOLD_INVALIDATIONS;
 }
 
-void policy_note_invalidation(Method *method) {
+void policy_note_invalidation(Method *method, bool was_in_use) {
     u32_store(&method->hotness, MIN(u32_load(&method->hotness), options.compile_threshold / 2));
-    if (policy_may_speculate(method)) byte_add_acq_rel(&method->compile_state, STATE_INVALIDATION);
+    if (was_in_use && policy_may_speculate(method)) byte_add_acq_rel(&method->compile_state, STATE_INVALIDATION);
 }
 
 static bool is_wanted(const Method *method, int osr_bci) {
@@ -83,7 +90,16 @@ static bool await_request(JavaThread *thread, const Method *method, int osr_bci)
     return !is_held;
 }
 
-void compiler_request(JavaThread *thread, Method *method, int osr_bci) {
+void policy_want_room(void) {
+    if (!options.use_code_cache_flushing || byte_load(&is_room_wanted)) return;
+    byte_store(&is_room_wanted, true);
+    safepoint_cleanup_wanted();
+}
+
+bool policy_take_eviction(void) { return byte_exchange_acq_rel(&is_eviction_due, false); }
+
+void hot_code_host_request(JavaThread *thread, Method *method, int osr_bci) {
+    if (UNLIKELY(word_load(&full_at_bytes))) policy_want_room();
     if (is_wanted(method, osr_bci) && try_enqueue(method, osr_bci) && !options.background_compilation)
         await_request(thread, method, osr_bci);
 }
@@ -132,7 +148,7 @@ static CompileRequest take_locked(size_t index) {
     return request;
 }
 
-// A thread that is held in a loop has waited longest.
+// A loop goes first: until it is compiled, its thread stays in the interpreter, whereas a method is soon left.
 static uint32_t urgency(const CompileRequest *request) {
     return request->osr_bci == NO_OSR_BCI ? u32_load(&request->method->hotness) : UINT32_MAX;
 }
@@ -198,6 +214,7 @@ void policy_note_freed_code(void) {
 static size_t drop_stale_requests(int64_t now_ns) {
     static size_t cursor;
     LOCKED_SCOPE(&queue_lock);
+    work_count(MIN(queue.count, REQUESTS_PER_SAFEPOINT));
     size_t dropped_count = 0;
     for (size_t budget = MIN(queue.count, REQUESTS_PER_SAFEPOINT); budget > 0; budget--) {
         cursor = (cursor + 1) % queue.count;
@@ -223,7 +240,7 @@ static size_t decay_counters(int64_t now_ns) {
     static ClassId id;
     static unsigned method_index;
     static int64_t next_decay_ns;
-    if (now_ns < next_decay_ns || gc_is_unloading()) return 0; // Classes may be freed during this very safepoint.
+    if (now_ns < next_decay_ns || !unloading_try_suspend_freeing()) return 0;
     next_decay_ns = now_ns + DECAY_INTERVAL_MS * NS_PER_MS;
 
     size_t decayed_count = 0;
@@ -238,12 +255,32 @@ static size_t decay_counters(int64_t now_ns) {
         decayed_count += u32_load(hotness) != 0;
         u32_store(hotness, u32_load(hotness) / 2);
     }
+    unloading_resume_freeing();
     return decayed_count;
 }
 
-void compiler_policy_at_safepoint(void) {
+// Passes keep some way apart, since code is cold if it was not called between two.
+static void plan_eviction(int64_t now_ns) {
+    static int64_t next_pass_ns;
+    if (!byte_load(&is_room_wanted)) return;
+    if (now_ns < next_pass_ns) return safepoint_cleanup_wanted();
+    next_pass_ns = now_ns + COLD_AFTER_MS * NS_PER_MS;
+    byte_store(&is_room_wanted, false);
+    byte_store(&is_eviction_due, true);
+    policy_want_sweep();
+}
+
+void compiler_host_drop_stale_requests(void) {
+    lock_acquire(&queue_lock);
+    size_t slice_count = options.background_compilation ? queue.count / REQUESTS_PER_SAFEPOINT : 0;
+    lock_release(&queue_lock);
+    while (slice_count--) drop_stale_requests(clock_now_ns());
+}
+
+void compiler_host_at_safepoint(void) {
     int64_t now_ns = clock_now_ns();
     size_t decayed_count = decay_counters(now_ns);
+    plan_eviction(now_ns);
     size_t dropped_count = options.background_compilation ? drop_stale_requests(now_ns) : 0;
     LOG_DEBUG(TAGS_SAFEPOINTCLEANUP, "compilation policy: %zu counters decayed, %zu stale requests dropped",
               decayed_count, dropped_count);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "classloading/class.h"
-#include "vm/runtime/thread.h"
+#include "vm/runtime/threads/thread.h"
 
 typedef struct {
     Method *method;
@@ -25,10 +25,13 @@ void policy_want_sweep(void);
 
 void policy_note_class(const Class *class);
 // The method's code has been invalidated: it is profiled again before it is compiled again. Takes no lock.
-void policy_note_invalidation(Method *method);
+void policy_note_invalidation(Method *method, bool was_in_use);
 bool policy_may_speculate(const Method *method);
 bool policy_should_be_cautious(const Method *method);
 
 // Compiling stops when the code cache is full, and starts again when enough has been freed.
 void policy_note_full_cache(void);
 void policy_note_freed_code(void);
+// Code is wanted though the cache is short. Then one of the next sweeps is told to evict what is cold.
+void policy_want_room(void);
+bool policy_take_eviction(void);

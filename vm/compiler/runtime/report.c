@@ -4,8 +4,9 @@
 #include "logging/log.h"
 #include "logging/recorder.h"
 #include "support/clock.h"
+#include "support/unicode.h"
 #include "vm/compiler/runtime/traps.h"
-#include "vm/runtime/options.h"
+#include "vm/runtime/options/options.h"
 
 #include <errno.h>
 #include <fcntl.h>

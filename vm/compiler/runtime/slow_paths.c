@@ -2,8 +2,8 @@
 
 #include "gc/allocation.h"
 #include "vm/compiler/runtime/frames.h"
-#include "vm/runtime/monitor.h"
-#include "vm/runtime/suspension.h"
+#include "vm/runtime/threads/monitor.h"
+#include "vm/runtime/threads/suspension.h"
 
 // The interpreter knows the exact limit, and what to say about a longer array.
 enum { SURELY_LEGAL_LENGTH = INT32_MAX - 16 };
@@ -38,7 +38,7 @@ Value slow_new_array(JavaThread *thread) {
 
 Value slow_monitor_enter(JavaThread *thread) {
     frame_stress_caller(thread);
-    monitor_enter(thread, value_ref(thread->stub_operands[0]));
+    monitor_enter_for_bytecode(thread, value_ref(thread->stub_operands[0]));
     return NO_VALUE;
 }
 
@@ -50,6 +50,11 @@ Value slow_load(JavaThread *thread) { return ref_value(gc_load(pointer_operand(t
 
 Value slow_log_overwritten(JavaThread *thread) {
     gc_log_overwritten(pointer_operand(thread, 0));
+    return NO_VALUE;
+}
+
+Value slow_remember(JavaThread *thread) {
+    gc_remember(pointer_operand(thread, 0));
     return NO_VALUE;
 }
 

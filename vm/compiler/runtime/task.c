@@ -1,10 +1,9 @@
 #include "vm/compiler/runtime/task.h"
 
 #include "classloading/cld_graph.h"
-#include "classloading/hierarchy.h"
-#include "gc/frozen_slots.h"
-#include "vm/runtime/known.h"
-#include "vm/runtime/object.h"
+#include "classloading/link/hierarchy.h"
+#include "vm/runtime/library/known.h"
+#include "vm/runtime/objects/object.h"
 
 uint32_t task_embed_oop(CompileTask *task, Ref object) {
     ASSERT(!ref_is_null(object), "%s embeds null", task->method->name->text);
@@ -54,7 +53,7 @@ Method *task_assume_only_target(CompileTask *task, Class *type, Method *resolved
 }
 
 Ref task_assume_call_site_target(CompileTask *task, Ref call_site) {
-    Ref target = get_ref(call_site, known.CallSite_target);
+    Ref target = task_freeze(task, call_site, known.CallSite_target); // Unsafe can write it without telling.
     assume(task, (CodeAssumption){ASSUME_CALL_SITE_TARGET, .call_site_oop = task_embed_oop(task, call_site),
                                   .target_oop = task_embed_oop(task, target)});
     return target;
@@ -68,7 +67,15 @@ bool task_assume_final(CompileTask *task, const Field *field) {
 
 Ref task_freeze(CompileTask *task, Ref holder, size_t offset) {
     Ref value = get_ref(holder, offset);
-    if (!ref_is_null(value))
-        gc_freeze_slot(holder, (uint32_t)object_identity_hash(task->thread, holder), (uint32_t)offset, value);
+    if (ref_is_null(value)) return value;
+    for (size_t i = 0; i < task->assumptions.count; i++) {
+        const CodeAssumption *made = &task->assumptions.items[i];
+        if (made->kind == ASSUME_FROZEN && made->offset == offset && ref_same(deref(made->holder), holder) &&
+            ref_same(deref(made->value), value))
+            return value;
+    }
+    VECTOR_PUSH(&task->assumptions,
+                (CodeAssumption){ASSUME_FROZEN, .holder = handle_new(task->thread, holder),
+                                 .value = handle_new(task->thread, value), .offset = (uint32_t)offset});
     return value;
 }

@@ -8,9 +8,15 @@
 
 #include "codecache/draft.h"
 #include "vm/compiler/x86_64/assembler.h"
-#include "vm/runtime/handle.h"
+#include "vm/runtime/objects/handle.h"
 
-typedef enum { ASSUME_ONLY_SUBTYPE, ASSUME_ONLY_TARGET, ASSUME_CALL_SITE_TARGET, ASSUME_FINAL } CodeAssumptionKind;
+typedef enum {
+    ASSUME_ONLY_SUBTYPE,
+    ASSUME_ONLY_TARGET,
+    ASSUME_CALL_SITE_TARGET,
+    ASSUME_FINAL,
+    ASSUME_FROZEN
+} CodeAssumptionKind;
 
 typedef struct {
     CodeAssumptionKind kind;
@@ -18,6 +24,8 @@ typedef struct {
     Method *resolved, *only_target;
     const Field *field;
     uint32_t call_site_oop, target_oop;
+    Handle holder, value; // Of a frozen slot. Good only until the task ends.
+    uint32_t offset;
 } CodeAssumption;
 
 typedef struct {
@@ -45,12 +53,13 @@ uint32_t task_embed_oop(CompileTask *task, Ref object);
 // each inlined method. What a kept class has resolved needs no call. False if the class is dead.
 bool task_keep_class(CompileTask *task, Class *class);
 
-// The queries of classloading/hierarchy.h. An answer other than NULL is kept, and assumed from here on.
+// The queries of classloading/link/hierarchy.h. An answer other than NULL is kept, and assumed from here on.
 Class *task_assume_only_subtype(CompileTask *task, Class *type);
 Method *task_assume_only_target(CompileTask *task, Class *type, Method *resolved);
 // The target that a mutable or volatile CallSite has now.
 Ref task_assume_call_site_target(CompileTask *task, Ref call_site);
 // That a static final reference is not exposed to Unsafe or JNI. False if it is.
 bool task_assume_final(CompileTask *task, const Field *field);
-// Loads a reference that may be taken for a constant, though a racing writer may yet replace it.
+// Loads a reference that may be taken for a constant. If the slot is overwritten after all, the code goes on with the
+// old value, which stays alive, until the next cycle starts and invalidates it.
 Ref task_freeze(CompileTask *task, Ref holder, size_t offset);

@@ -1,7 +1,7 @@
 #include "vm/compiler/runtime/traps.h"
 
 #include "vm/compiler/runtime/policy.h"
-#include "vm/runtime/profile.h"
+#include "vm/runtime/frames/profile.h"
 
 // A trap costs about a thousandth of a compilation.
 enum { TRAPS_PER_HOPELESS_COMPILATION = 4096 };

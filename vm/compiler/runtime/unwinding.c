@@ -3,7 +3,7 @@
 #include "codecache/exception_cache.h"
 #include "vm/compiler/runtime/frames.h"
 #include "vm/compiler/runtime/traps.h"
-#include "vm/runtime/exception.h"
+#include "vm/runtime/frames/exception.h"
 
 // The compiler has left the handler out. The next compilation will know better.
 static void leave_to_interpreter(uintptr_t *sp, NMethod *nmethod) {

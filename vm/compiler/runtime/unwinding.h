@@ -1,7 +1,7 @@
 // Throwing through compiled frames. A call that returns normally pays nothing: its handlers are found by its address.
 #pragma once
 
-#include "vm/runtime/thread.h"
+#include "vm/runtime/threads/thread.h"
 
 // Where the thread goes on. Unless that is a landing pad, the exception is still pending.
 typedef struct {

@@ -346,6 +346,8 @@ void asm_plain(Assembler *code, PlainInstruction instruction) {
     put_opcode(code, instruction);
 }
 
+void asm_prefetch(Assembler *code, Operand address) { encode_extended(code, 0x0f18, DWORD, 1, address, 0, 0); }
+
 void asm_store_load_fence(Assembler *code) {
     // Below the stack pointer, so that it delays no read of the frame.
     asm_data(code, BYTE, 0xf0);

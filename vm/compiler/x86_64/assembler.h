@@ -121,7 +121,7 @@ void asm_bswap(Assembler *code, Width width, Register which);
 // clang-format off
 typedef enum {
     IMUL = 0x0faf, POPCNT = 0xf3000fb8, TZCNT = 0xf3000fbc, LZCNT = 0xf3000fbd,
-    XCHG = 0x87, LOCK_CMPXCHG = 0xf0000fb1, LOCK_XADD = 0xf0000fc1,
+    XCHG = 0x87, LOCK_OR = 0xf0000009, LOCK_CMPXCHG = 0xf0000fb1, LOCK_XADD = 0xf0000fc1,
     ADDSS = 0xf3000f58, SUBSS = 0xf3000f5c, MULSS = 0xf3000f59, DIVSS = 0xf3000f5e, SQRTSS = 0xf3000f51,
     ADDSD = 0xf2000f58, SUBSD = 0xf2000f5c, MULSD = 0xf2000f59, DIVSD = 0xf2000f5e, SQRTSD = 0xf2000f51,
     UCOMISS = 0x0f2e, UCOMISD = 0x66000f2e, ANDPS = 0x0f54, XORPS = 0x0f57, MOVAPS = 0x0f28,
@@ -135,4 +135,5 @@ typedef enum {
 // clang-format on
 void asm_emit(Assembler *code, Instruction instruction, Width width, Register first, Operand second);
 void asm_plain(Assembler *code, PlainInstruction instruction);
+void asm_prefetch(Assembler *code, Operand address);
 void asm_store_load_fence(Assembler *code); // Cheaper than `mfence`. Changes the flags.

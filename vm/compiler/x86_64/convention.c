@@ -6,16 +6,21 @@
 _Static_assert(offsetof(Method, entry) == 0 && offsetof(CacheRecord, entry) == 0, "a call goes through the first word");
 _Static_assert(offsetof(NMethod, guard) == 0, "the prologue finds the guard at the start of the nmethod");
 
+void emit_work_reset(Assembler *code) {
+    if (RAPIDAN_CHECKED) asm_mov(code, QWORD, THREAD_FIELD(gc.mutator.work_since_poll), imm(0));
+}
+
 void emit_prologue(Assembler *code, EntryKind kind, uint32_t frame_bytes, Label *slow_path) {
     ASSERT(frame_bytes % 16 == 8, "a frame of %u bytes would misalign the stack", frame_bytes);
     if (kind != ENTRY_OSR) {
         asm_mov(code, DWORD, reg(RAX), external(AREA_NMETHOD, 0));
-        asm_op(code, SUB, DWORD, reg(RAX), absolute(entry_epoch_word));
+        asm_op(code, SUB, DWORD, reg(RAX), absolute(entry_key_word));
         if (kind == ENTRY_CALLING) asm_op(code, OR, DWORD, reg(RAX), THREAD_FIELD(gc.mutator.poll));
         asm_jump(code, IF_NOT_ZERO, slow_path);
     }
     if (kind == ENTRY_CALLING) {
-        asm_op(code, CMP, QWORD, reg(RSP), THREAD_FIELD(native_stack_limit));
+        emit_work_reset(code);
+        asm_op(code, CMP, QWORD, reg(RSP), THREAD_FIELD(compiled_stack_limit));
         asm_jump(code, IF_BELOW, slow_path);
     }
     asm_op(code, SUB, QWORD, reg(RSP), imm(frame_bytes));
@@ -61,4 +66,17 @@ void emit_vtable_call(Assembler *code, const Method *resolved) {
 void emit_runtime_call(Assembler *code, RuntimeFunction *function) {
     asm_mov(code, QWORD, reg(RAX), imm((intptr_t)function));
     asm_call(code, stub(STUB_RUNTIME_CALL));
+}
+
+void emit_itable_search(Assembler *code, Register class, Operand interface, Register row, Register count,
+                        Label *missing) {
+    Label next = {0};
+    asm_mov(code, DWORD, reg(count), mem(class, offsetof(Class, itable_length)));
+    asm_mov(code, QWORD, reg(row), mem(class, offsetof(Class, itable)));
+    asm_bind(code, &next);
+    asm_op(code, SUB, DWORD, reg(count), imm(1));
+    asm_jump(code, IF_BELOW, missing);
+    asm_op(code, ADD, QWORD, reg(row), imm(sizeof(ItableRow)));
+    asm_op(code, CMP, QWORD, interface, mem(row, (int32_t)offsetof(ItableRow, interface) - (int32_t)sizeof(ItableRow)));
+    asm_jump(code, IF_NOT_EQUAL, &next);
 }

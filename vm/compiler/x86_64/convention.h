@@ -14,9 +14,9 @@
 // Invariant: THREAD never changes. Between prologue and epilogue RSP is fixed at every site, and a multiple of 16.
 #pragma once
 
-#include "classloading/member.h"
+#include "classloading/parts/member.h"
 #include "vm/compiler/x86_64/assembler.h"
-#include "vm/runtime/thread.h"
+#include "vm/runtime/threads/thread.h"
 
 #define THREAD R15
 #define THREAD_FIELD(field) mem(THREAD, (int32_t)offsetof(JavaThread, field))
@@ -34,6 +34,7 @@ static inline int incoming_argument_word(unsigned slot, unsigned frame_bytes) {
     return (int)frame_bytes / 8 + 1 + outgoing_argument_word(slot);
 }
 // Where a SITE_POLL or a SITE_TRAP finds a register: the low 64 bits of an XMM one.
+enum { SAVE_AREA_WORDS = NO_REGISTER + 1 }; // With the return address, it keeps the stack aligned.
 static inline int saved_register_word(Register which) { return -2 - (int)which; }
 
 // OSR code takes two arguments: the interpreter's locals, as Values, and what a synchronized method has locked. It
@@ -45,6 +46,9 @@ static inline int saved_register_word(Register which) { return -2 - (int)which; 
 enum { AREA_NMETHOD = 1, AREA_OOPS, AREA_INLINE_CACHES, AREA_COUNT };
 // A slot that needs no barrier: load its 32 bits, and shift them left by SLOT_SHIFT.
 static inline Operand embedded_oop(uint32_t index) { return external(AREA_OOPS, (int64_t)index * SLOT_BYTES); }
+
+// Goes with each poll: see support/work.h.
+void emit_work_reset(Assembler *code);
 
 // Whether the code makes Java calls decides what the prologue checks. OSR code is checked by its caller.
 typedef enum { ENTRY_LEAF, ENTRY_CALLING, ENTRY_OSR } EntryKind;
@@ -65,6 +69,11 @@ void emit_vtable_call(Assembler *code, const Method *resolved); // For invokevir
 // that came in registers: call_argument() finds any.
 typedef Value RuntimeFunction(JavaThread *thread, const Value *arguments);
 void emit_runtime_call(Assembler *code, RuntimeFunction *function);
+
+// Finds the row of an interface in the itable of a class, and leaves `row` just past it, with the zero flag set. `row`
+// may be the register of the class. Changes `count`.
+void emit_itable_search(Assembler *code, Register class, Operand interface, Register row, Register count,
+                        Label *missing);
 
 // Any C function that reaches no safepoint may be called by the System V rules, with no site.
 
@@ -90,14 +99,20 @@ typedef enum {
     STUB_LOAD_BARRIER,    // Slot * -> the address that it holds, healed.
     STUB_LOAD_REFERENCE,  // The same from and to R11, and quick for what is outside the collection set.
     STUB_LOG_OVERWRITTEN, // Slot *. The whole marking barrier, for when BARRIER_MARKING is set.
+    STUB_REMEMBER,        // Slot *, of an old object, which has been given a reference that may move.
     STUB_LOAD_WEAK,       // Slot *, and a 32-bit WeakMode -> an address.
     STUB_IS_SUBTYPE,      // Two Class *, subtype first -> 1 or 0.
 
     // For the functions above, and for the runtime.
     STUB_ENTRY_BARRIER,
+    STUB_IDLE_CODE,
     STUB_RUNTIME_CALL,
     STUB_TO_INTERPRETER,
     STUB_FROM_INTERPRETER,
+    STUB_TO_NATIVE,
+    STUB_RESUME,
+    STUB_RESUME_AT_CALL,
+    STUB_RESUME_AT_POLL,
     STUB_METHOD_HANDLE,
     STUB_CACHE_MISS,
     STUB_FAILED_SELECTION,

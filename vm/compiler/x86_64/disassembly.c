@@ -1,5 +1,5 @@
 // -XX:+PrintAssembly. Displacements that lead out of the method are still zero.
-#include "vm/compiler/machine.h"
+#include "vm/compiler/backend/machine.h"
 
 #if RAPIDAN_HAS_ZYDIS
 #include <Zydis/Zydis.h>

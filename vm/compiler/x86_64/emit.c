@@ -1,13 +1,26 @@
 // The scan over the blocks, and what comes before and after it.
-#include "vm/compiler/machine.h"
+#include "vm/compiler/backend/machine.h"
 #include "vm/compiler/x86_64/emitter.h"
 
+#include <cpuid.h>
 #include <string.h>
 
+// Asking the processor is slow under a hypervisor, so the compiler's thread does it once.
+static bool has_lzcnt(void) {
+    static unsigned extended_features;
+    unsigned unused = 0;
+    if (!extended_features) __get_cpuid(0x80000001, &unused, &unused, &extended_features, &unused);
+    return extended_features & bit_LZCNT;
+}
+
 bool machine_supports(IrOperation operation) {
-    bool is_recent = operation == IR_BIT_COUNT || operation == IR_LEADING_ZEROS || operation == IR_TRAILING_ZEROS ||
-                     operation == IR_ROUND;
-    return !is_recent || __builtin_cpu_supports("bmi2"); // Every processor that has BMI2 has these.
+    switch (operation) {
+    case IR_BIT_COUNT: return __builtin_cpu_supports("popcnt");
+    case IR_TRAILING_ZEROS: return __builtin_cpu_supports("bmi");
+    case IR_ROUND: return __builtin_cpu_supports("sse4.1");
+    case IR_LEADING_ZEROS: return has_lzcnt();
+    default: return true;
+    }
 }
 
 static void emit_node(Emitter *emitter, Node *node) {
@@ -55,6 +68,7 @@ static void emit_node(Emitter *emitter, Node *node) {
 
 static void emit_block(Emitter *emitter, Block *block) {
     enter_block(emitter, block);
+    emitter->fresh = NULL;
     for (Node *node = block->first; node; node = node->next) {
         Death *deaths = emitter->liveness.deaths[++emitter->position];
         for (Death *death = deaths; death; death = death->next) binding_of(emitter, death->value)->is_dying = true;

@@ -112,3 +112,8 @@ void emit_leaf_call(Emitter *emitter, Node *node) {
     else if (node->kind != KIND_VOID)
         receive(emitter, node, RAX);
 }
+
+void call_stub_at(Emitter *emitter, Stub which, PendingSite *site) {
+    asm_call(emitter->code, stub(which));
+    end_site(emitter, site);
+}

@@ -1,9 +1,9 @@
-// Loads, stores and atomic updates, with the barriers of gc/machine_barriers.h. Each barrier is one test of the
-// thread's flags in line, and the rest out of line.
+// Loads, stores and atomic updates, with the barriers of gc/machine_barriers.h. Each barrier is one test in
+// line, and the rest out of line.
 #include "vm/compiler/x86_64/emitter.h"
 
 static Operand address_of(Emitter *emitter, Node *node) {
-    Register base = use_register(emitter, node->inputs[0]);
+    Register base = node->inputs[0]->operation == IR_THREAD ? THREAD : use_register(emitter, node->inputs[0]);
     if (node->operation == IR_LENGTH) return mem(base, ARRAY_LENGTH_OFFSET);
     Register index = node->inputs[1] ? use_register(emitter, node->inputs[1]) : NO_REGISTER;
     return mem_indexed(base, index, node->shift, (int32_t)node->number);
@@ -77,11 +77,36 @@ static void emit_marking_barrier(Emitter *emitter, SlowPath *path) {
     asm_jump(emitter->code, ALWAYS, &path->resume);
 }
 
+// Of the region whose index is in SCRATCH.
+static void test_region_traits(Assembler *code, unsigned traits) {
+    asm_test(code, BYTE, mem(SCRATCH, (int32_t)(intptr_t)gc_region_traits), imm(traits));
+}
+
+static void emit_remembering(Emitter *emitter, SlowPath *path) {
+    asm_mov(emitter->code, DWORD, reg(SCRATCH), path->operand);
+    asm_shift(emitter->code, SHR, DWORD, reg(SCRATCH), imm(REGION_SHIFT - SLOT_SHIFT));
+    test_region_traits(emitter->code, REGION_MAY_MOVE);
+    asm_jump(emitter->code, IF_ZERO, &path->resume);
+    pass_slot(emitter, path, STUB_REMEMBER);
+    asm_jump(emitter->code, ALWAYS, &path->resume);
+}
+
+static void remember_if_old(Emitter *emitter, Node *node, Operand address) {
+    SlowPath *path = add_slow_path(emitter, node, emit_remembering);
+    path->operand = address;
+    asm_mov(emitter->code, QWORD, reg(SCRATCH), reg(address.base));
+    asm_shift(emitter->code, SHR, QWORD, reg(SCRATCH), imm(REGION_SHIFT));
+    test_region_traits(emitter->code, REGION_REMEMBERS);
+    asm_jump(emitter->code, IF_NOT_ZERO, &path->entry);
+    asm_bind(emitter->code, &path->resume);
+}
+
 static void store_reference(Emitter *emitter, Node *node, Operand address) {
     Assembler *code = emitter->code;
     Node *value = node->inputs[2];
     Operand from = is_constant(value) ? imm(0) : use_readable(emitter, value);
-    if (!node->is_initializing)
+    bool is_into_fresh = node->inputs[0] == emitter->fresh;
+    if (!node->is_initializing && !is_into_fresh)
         asm_bind(code, &divert_if_barrier(emitter, node, BARRIER_MARKING, address, emit_marking_barrier)->resume);
     if (is_object_constant(value)) {
         asm_mov(code, DWORD, reg(SCRATCH), embedded_oop(oop_index(emitter, value)));
@@ -90,6 +115,7 @@ static void store_reference(Emitter *emitter, Node *node, Operand address) {
         asm_shift(code, SHR, QWORD, reg(SCRATCH), imm(SLOT_SHIFT));
     }
     asm_mov(code, DWORD, address, is_number(value, 0) ? imm(0) : reg(SCRATCH));
+    if (!is_into_fresh && !is_number(value, 0)) remember_if_old(emitter, node, address);
 }
 
 void emit_store(Emitter *emitter, Node *node) {

@@ -1,4 +1,6 @@
-// The fast paths of allocation, as gc/machine_barriers.h gives them, and of locking, as vm/runtime/monitor.h does.
+// The fast paths of allocation, as gc/machine_barriers.h gives them, and of locking, as vm/runtime/threads/monitor.h
+// does.
+#include "gc/allocation.h"
 #include "vm/compiler/x86_64/emitter.h"
 
 // Longer arrays, and negative lengths, are left to the runtime.
@@ -46,12 +48,14 @@ void emit_allocation(Emitter *emitter, Node *node) {
     Register object = path->result = fresh_result(emitter, node);
     path->site = describe_site(emitter, node, SITE_POLL);
     define_in(emitter, node, object);
+    emitter->fresh = node;
 
     asm_mov(code, QWORD, reg(object), THREAD_FIELD(gc.buffer_top));
     compute_end(emitter, path);
     asm_op(code, CMP, QWORD, reg(SCRATCH), THREAD_FIELD(gc.buffer_end));
     asm_jump(code, IF_ABOVE, &path->entry);
     asm_mov(code, QWORD, THREAD_FIELD(gc.buffer_top), reg(SCRATCH));
+    asm_prefetch(code, mem(SCRATCH, ZEROING_STEP_BYTES));
     asm_mov(code, DWORD, mem(object, CLASS_ID_OFFSET), imm(node->reference.class->id));
     if (length) asm_mov(code, DWORD, mem(object, ARRAY_LENGTH_OFFSET), path->operand);
     asm_bind(code, &path->resume);

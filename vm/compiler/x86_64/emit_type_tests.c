@@ -1,7 +1,7 @@
 // The tests on an object's class. A class is found in the display, after Cohen, "Type-extension type tests can be
 // performed in constant time"; an interface in the itable; whatever else by the runtime.
 #include "vm/compiler/x86_64/emitter.h"
-#include "vm/runtime/known.h"
+#include "vm/runtime/library/known.h"
 
 void load_class_of(Emitter *emitter, Register to, Register object) {
     asm_mov(emitter->code, DWORD, reg(to), mem(object, CLASS_ID_OFFSET));
@@ -38,18 +38,8 @@ static void ask_runtime(Emitter *emitter) {
 }
 
 static void search_itable(Emitter *emitter, const PreparedTest *test, Label *fails) {
-    Assembler *code = emitter->code;
-    Label next_row = {0};
-    asm_mov(code, DWORD, reg(test->first), mem(SCRATCH, offsetof(Class, itable_length)));
-    asm_mov(code, QWORD, reg(SCRATCH), mem(SCRATCH, offsetof(Class, itable)));
-    asm_mov(code, QWORD, reg(test->second), imm((intptr_t)test->predicate.class));
-    asm_bind(code, &next_row);
-    asm_op(code, SUB, DWORD, reg(test->first), imm(1));
-    asm_jump(code, IF_BELOW, fails);
-    asm_op(code, ADD, QWORD, reg(SCRATCH), imm(sizeof(ItableRow)));
-    asm_op(code, CMP, QWORD, reg(test->second),
-           mem(SCRATCH, (int32_t)(offsetof(ItableRow, interface) - sizeof(ItableRow))));
-    asm_jump(code, IF_NOT_EQUAL, &next_row);
+    asm_mov(emitter->code, QWORD, reg(test->second), imm((intptr_t)test->predicate.class));
+    emit_itable_search(emitter->code, SCRATCH, reg(test->second), SCRATCH, test->first, fails);
 }
 
 static void test_subtype(Emitter *emitter, const PreparedTest *test, Label *holds, Label *fails) {

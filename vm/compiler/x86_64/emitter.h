@@ -5,7 +5,7 @@
 // A node asks for all its registers before it emits a jump, since asking may emit moves; they keep the flags.
 #pragma once
 
-#include "vm/compiler/liveness.h"
+#include "vm/compiler/backend/liveness.h"
 #include "vm/compiler/x86_64/convention.h"
 
 // Never allocated. Any sequence may change them.
@@ -86,6 +86,7 @@ struct Emitter {
     Block *block;
     uint32_t position;
     Placement placement;
+    const Node *fresh;  // The object that this block has allocated since its last safepoint, if any.
     RegisterSet locked; // Used by the node being emitted.
 
     int32_t first_spill_word;
@@ -130,7 +131,7 @@ static inline Register register_of(const Emitter *emitter, const Node *node) {
                                                                                                           : NO_REGISTER;
 }
 
-// registers.c. Whatever these return stays locked until the node is done.
+// backend/registers.c. Whatever these return stays locked until the node is done.
 
 Register use_register(Emitter *emitter, Node *node);
 Operand use_readable(Emitter *emitter, Node *node); // A register or memory.
@@ -149,8 +150,9 @@ void release_value(Emitter *emitter, Node *value);
 
 // moves.c
 
-void add_move(Emitter *emitter, Operand to, Node *node); // From where the emitter's placement has it.
-void emit_moves(Emitter *emitter);                       // As if all at once.
+void add_move(Emitter *emitter, Operand to, Node *node);    // From where the emitter's placement has it.
+void emit_moves(Emitter *emitter);                          // As if all at once.
+void emit_copy(Emitter *emitter, Operand to, Operand from); // Of a whole word.
 void emit_constant(Emitter *emitter, Operand to, Node *constant);
 uint32_t oop_index(Emitter *emitter, Node *constant);
 Operand literal(Emitter *emitter, uint64_t bits);
@@ -163,11 +165,10 @@ void leave_block(Emitter *emitter); // Before the edges.
 Label *edge_label(Emitter *emitter, const Edge *edge);
 void take_edge(Emitter *emitter, const Edge *edge); // The block's last.
 
-// sites.c
+// backend/sites.c
 
 PendingSite *describe_site(Emitter *emitter, Node *node, SiteKind kind); // By the present placement.
 void end_site(Emitter *emitter, PendingSite *site);                      // Just after its call.
-void call_stub_at(Emitter *emitter, Stub which, PendingSite *site);
 SlowPath *add_slow_path(Emitter *emitter, Node *node, void (*emit)(Emitter *, SlowPath *));
 
 // The nodes, in emit_*.c.
@@ -191,6 +192,7 @@ void emit_call(Emitter *emitter, Node *node);
 void emit_leaf_call(Emitter *emitter, Node *node);
 void emit_exit(Emitter *emitter, Node *node);
 
+void call_stub_at(Emitter *emitter, Stub which, PendingSite *site);
 void load_class_of(Emitter *emitter, Register to, Register object);
 
 // A test whose registers have been allocated.

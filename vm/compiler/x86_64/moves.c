@@ -127,3 +127,5 @@ void emit_moves(Emitter *emitter) {
         if (moves[i].constant) emit_constant(emitter, moves[i].to, moves[i].constant);
     emitter->moves.count = 0;
 }
+
+void emit_copy(Emitter *emitter, Operand to, Operand from) { asm_mov(emitter->code, QWORD, to, from); }

@@ -2,7 +2,7 @@
 
 #include "codecache/inline_cache.h"
 #include "vm/compiler/runtime/report.h"
-#include "vm/runtime/frame.h"
+#include "vm/runtime/frames/frame.h"
 
 const uint8_t *stub_addresses[STUB_COUNT];
 

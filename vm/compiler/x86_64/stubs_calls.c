@@ -35,8 +35,8 @@ static void emit_leaving(StubGenerator *generator, const void *function) {
     stub_return_or_unwind(generator);
 }
 
-// C finds the callee, or throws, and the call goes on.
-static void emit_forwarding(StubGenerator *generator, const void *function) {
+// C finds the callee, and leaves it in RAX; or it throws.
+static void emit_finding_callee(StubGenerator *generator, const void *function) {
     Assembler *code = &generator->code;
     save_arguments(code);
     stub_call_c(code, function);
@@ -45,7 +45,22 @@ static void emit_forwarding(StubGenerator *generator, const void *function) {
     asm_op(code, ADD, QWORD, reg(RSP), imm(ARGUMENT_AREA_BYTES));
     asm_test(code, QWORD, reg(RAX), reg(RAX));
     asm_jump(code, IF_ZERO, &generator->unwind_pending);
-    asm_jump_to(code, mem(RAX, offsetof(Method, entry)));
+}
+
+static void emit_forwarding(StubGenerator *generator, const void *function) {
+    emit_finding_callee(generator, function);
+    asm_jump_to(&generator->code, mem(RAX, offsetof(Method, entry)));
+}
+
+static void emit_entry_from_c(Assembler *code) {
+    for (size_t i = 0; i < COUNT_OF(callee_saved); i++) asm_push(code, reg(callee_saved[i]));
+    asm_mov(code, QWORD, reg(THREAD), reg(RDI));
+}
+
+static void emit_return_to_c(Assembler *code, int32_t frame_bytes) {
+    asm_op(code, ADD, QWORD, reg(RSP), imm(frame_bytes));
+    for (size_t i = COUNT_OF(callee_saved); i-- > 0;) asm_pop(code, reg(callee_saved[i]));
+    asm_plain(code, RET);
 }
 
 // The arguments are at R10, R12 counts their slots, and the target is in R11.
@@ -58,15 +73,12 @@ static void emit_call_and_return(Assembler *code, int32_t frame_bytes) {
     }
     asm_bind(code, &loaded);
     asm_call(code, reg(R11));
-    asm_op(code, ADD, QWORD, reg(RSP), imm(frame_bytes));
-    for (size_t i = COUNT_OF(callee_saved); i-- > 0;) asm_pop(code, reg(callee_saved[i]));
-    asm_plain(code, RET);
+    emit_return_to_c(code, frame_bytes);
 }
 
 // An EnterFunction. Compiled code keeps no frame pointer, so the stub's frame has one of two fixed sizes.
 static void emit_from_interpreter(Assembler *code) {
-    for (size_t i = 0; i < COUNT_OF(callee_saved); i++) asm_push(code, reg(callee_saved[i]));
-    asm_mov(code, QWORD, reg(THREAD), reg(RDI));
+    emit_entry_from_c(code);
     asm_mov(code, QWORD, reg(RAX), reg(RSI));
     asm_mov(code, QWORD, reg(R10), reg(RDX));
     asm_mov(code, DWORD, reg(R12), reg(RCX));
@@ -91,17 +103,27 @@ static void emit_from_interpreter(Assembler *code) {
     emit_call_and_return(code, frame_bytes);
 }
 
-// Finds the row of the interface in R12 in the itable of the class in R11, and leaves R13 just past it.
-static void emit_itable_search(Assembler *code, Label *missing) {
-    Label next = {0};
-    asm_mov(code, QWORD, reg(R13), mem(R11, offsetof(Class, itable)));
-    asm_mov(code, DWORD, reg(R14), mem(R11, offsetof(Class, itable_length)));
-    asm_bind(code, &next);
-    asm_op(code, SUB, DWORD, reg(R14), imm(1));
-    asm_jump(code, IF_BELOW, missing);
-    asm_op(code, ADD, QWORD, reg(R13), imm(sizeof(ItableRow)));
-    asm_op(code, CMP, QWORD, reg(R12), mem(R13, (int32_t)offsetof(ItableRow, interface) - (int32_t)sizeof(ItableRow)));
-    asm_jump(code, IF_NOT_EQUAL, &next);
+// A ResumeFunction. The saved frame is laid around the return address of a call, as if that call had made it.
+static void emit_resume(Assembler *code) {
+    Label place_frame = {0}, copy = {0};
+    int32_t frame_bytes = outgoing_argument_word(MAX_ARGUMENT_SLOTS) * 8;
+    emit_entry_from_c(code);
+    asm_op(code, SUB, QWORD, reg(RSP), imm(frame_bytes));
+    asm_call_label(code, &place_frame);
+    emit_return_to_c(code, frame_bytes);
+
+    asm_bind(code, &place_frame);
+    asm_mov(code, QWORD, reg(R10), mem(RSP, 0));
+    asm_shift(code, SHL, QWORD, reg(RCX), imm(3));
+    asm_mov(code, QWORD, mem_indexed(RSI, RCX, 0, 0), reg(R10));
+    asm_op(code, SUB, QWORD, reg(RSP), reg(RCX));
+    asm_bind(code, &copy);
+    asm_mov(code, QWORD, reg(RAX), mem_indexed(RSI, RDX, 3, -8));
+    asm_mov(code, QWORD, mem_indexed(RSP, RDX, 3, -8), reg(RAX));
+    asm_op(code, SUB, QWORD, reg(RDX), imm(1));
+    asm_jump(code, IF_NOT_ZERO, &copy);
+    asm_mov(code, QWORD, reg(RAX), reg(R8));
+    asm_jump_to(code, reg(R9));
 }
 
 // A megamorphic site has left its record in RAX, and the receiver's class id in R10.
@@ -116,7 +138,7 @@ static void emit_dispatch(Assembler *code, bool is_interface, Label *miss) {
     if (is_interface) {
         asm_mov(code, QWORD, reg(R12), mem(RAX, offsetof(CacheRecord, method)));
         asm_mov(code, QWORD, reg(R12), mem(R12, offsetof(Method, holder)));
-        emit_itable_search(code, miss);
+        emit_itable_search(code, R11, reg(R12), R13, R14, miss);
         asm_mov(code, QWORD, reg(R11), mem(R13, (int32_t)offsetof(ItableRow, methods) - (int32_t)sizeof(ItableRow)));
     } else {
         asm_mov(code, QWORD, reg(R11), mem(R11, offsetof(Class, vtable)));
@@ -129,7 +151,7 @@ static void emit_dispatch(Assembler *code, bool is_interface, Label *miss) {
     asm_jump_to(code, mem(RAX, offsetof(Method, entry)));
 
     asm_bind(code, &check_interface);
-    emit_itable_search(code, miss);
+    emit_itable_search(code, R11, reg(R12), R13, R14, miss);
     asm_jump(code, ALWAYS, &checked);
 }
 
@@ -157,13 +179,26 @@ void generate_call_stubs(StubGenerator *generator) {
     generate_unwinding(generator);
     stub_begin(generator, STUB_FROM_INTERPRETER, "from interpreter");
     emit_from_interpreter(code);
+    stub_begin(generator, STUB_RESUME, "resume");
+    emit_resume(code);
+    stub_begin(generator, STUB_RESUME_AT_CALL, "resume at a call");
+    stub_return_or_unwind(generator);
+    stub_begin(generator, STUB_TO_NATIVE, "to native");
+    emit_leaving(generator, call_native_method);
     stub_begin(generator, STUB_TO_INTERPRETER, "to interpreter");
+    Label to_interpreter = {0};
+    asm_bind(code, &to_interpreter);
     emit_leaving(generator, call_interpreted);
     stub_begin(generator, STUB_RUNTIME_CALL, "runtime call");
     emit_leaving(generator, NULL);
 
     stub_begin(generator, STUB_ENTRY_BARRIER, "entry barrier");
-    emit_forwarding(generator, call_after_entry_checks);
+    emit_finding_callee(generator, call_after_entry_checks);
+    asm_op(code, CMP, QWORD, reg(RSP), THREAD_FIELD(compiled_stack_limit));
+    asm_jump(code, IF_BELOW, &to_interpreter);
+    asm_jump_to(code, mem(RAX, offsetof(Method, entry)));
+    stub_begin(generator, STUB_IDLE_CODE, "idle code");
+    emit_forwarding(generator, call_after_idling);
     stub_begin(generator, STUB_METHOD_HANDLE, "method handle");
     emit_forwarding(generator, call_after_stand_in);
     stub_begin(generator, STUB_FAILED_SELECTION, "failed selection");

@@ -1,12 +1,13 @@
 // The stubs that keep every register, so that the fast paths around them need spill nothing.
 #include "classloading/class.h"
-#include "gc/forwarding.h"
+#include "gc/heap/forwarding.h"
+#include "gc/machine_barriers.h"
 #include "gc/safeguards.h"
 #include "vm/compiler/runtime/deoptimization.h"
 #include "vm/compiler/runtime/slow_paths.h"
 #include "vm/compiler/x86_64/stubs.h"
 
-enum { SAVE_AREA_BYTES = (NO_REGISTER + 1) * 8 }; // With the return address, it keeps the stack aligned.
+enum { SAVE_AREA_BYTES = SAVE_AREA_WORDS * 8 };
 
 static Operand save_slot(Register which) { return mem(RSP, SAVE_AREA_BYTES + 8 + saved_register_word(which) * 8); }
 static bool is_saved(Register which) { return which != RSP && which != THREAD; }
@@ -18,6 +19,13 @@ static void save_registers(Assembler *code, bool is_site) {
     if (is_site) stub_set_anchor(code, SAVE_AREA_BYTES + 8);
 }
 
+static void restore_registers_and_return(Assembler *code) {
+    for (Register which = 0; which < NO_REGISTER; which++)
+        if (is_saved(which)) asm_mov(code, QWORD, reg(which), save_slot(which));
+    asm_op(code, ADD, QWORD, reg(RSP), imm(SAVE_AREA_BYTES));
+    asm_plain(code, RET);
+}
+
 static void emit_keeping_call(Assembler *code, SlowPath *function, bool is_site) {
     save_registers(code, is_site);
     asm_mov(code, QWORD, reg(RBX), reg(RSP));
@@ -25,10 +33,7 @@ static void emit_keeping_call(Assembler *code, SlowPath *function, bool is_site)
     stub_call_c(code, function);
     asm_mov(code, QWORD, reg(RSP), reg(RBX));
     asm_mov(code, QWORD, STUB_OPERAND(0), reg(RAX));
-    for (Register which = 0; which < NO_REGISTER; which++)
-        if (is_saved(which)) asm_mov(code, QWORD, reg(which), save_slot(which));
-    asm_op(code, ADD, QWORD, reg(RSP), imm(SAVE_AREA_BYTES));
-    asm_plain(code, RET);
+    restore_registers_and_return(code);
 }
 
 // A short cut handles the usual case in RAX, RCX and RDX, and jumps to `general` for the rest.
@@ -76,6 +81,34 @@ static void log_in_buffer(Assembler *code, Label *general) {
     asm_land(code, was_null);
 }
 
+// Leaves in RDX the address of the slot's entry, of 1 << entry_shift bytes, in one of the tables of gc_remembered.
+static void address_entry(Assembler *code, size_t table_offset, unsigned covered_shift, unsigned entry_shift) {
+    asm_mov(code, QWORD, reg(RDX), imm((intptr_t)&gc_remembered));
+    asm_mov(code, QWORD, reg(RDX), mem(RDX, (int32_t)table_offset));
+    asm_mov(code, QWORD, reg(RCX), STUB_OPERAND(0));
+    asm_shift(code, SHR, QWORD, reg(RCX), imm(covered_shift));
+    asm_lea(code, QWORD, RDX, mem_indexed(RDX, RCX, entry_shift, 0));
+}
+
+// As slot_set_add() does.
+static void add_to_remembered_set(Assembler *code, Label *general) {
+    Label done = {0};
+    if (safeguard_is_off(SAFEGUARD_REMEMBERED_SET)) asm_jump(code, ALWAYS, general);
+    asm_mov(code, QWORD, reg(RCX), STUB_OPERAND(0));
+    asm_shift(code, SHR, DWORD, reg(RCX), imm(__builtin_ctz(SLOT_BYTES)));
+    asm_mov(code, DWORD, reg(RAX), imm(1));
+    asm_shift(code, SHL, QWORD, reg(RAX), reg(RCX));
+    address_entry(code, offsetof(SlotSet, bits), SLOT_WORD_SHIFT, 3);
+    asm_test(code, QWORD, mem(RDX, 0), reg(RAX));
+    asm_jump(code, IF_NOT_ZERO, &done);
+    asm_emit(code, LOCK_OR, QWORD, RAX, mem(RDX, 0));
+    address_entry(code, offsetof(SlotSet, lines), SLOT_LINE_SHIFT, 0);
+    asm_mov(code, BYTE, mem(RDX, 0), imm(true));
+    address_entry(code, offsetof(SlotSet, regions), REGION_SHIFT, 0);
+    asm_mov(code, BYTE, mem(RDX, 0), imm(true));
+    asm_bind(code, &done);
+}
+
 // A class is tested against an interface: its itable has the answer.
 static void search_interfaces(Assembler *code, Label *general) {
     asm_mov(code, QWORD, reg(RAX), STUB_OPERAND(0));
@@ -85,16 +118,9 @@ static void search_interfaces(Assembler *code, Label *general) {
     asm_test(code, DWORD, mem(RAX, offsetof(Class, access)), imm(ACC_ABSTRACT)); // Interfaces and arrays are.
     asm_jump(code, IF_NOT_ZERO, general);
 
-    Label next = {0}, done = {0};
+    Label done = {0};
     asm_mov(code, QWORD, STUB_OPERAND(0), imm(0));
-    asm_mov(code, DWORD, reg(RCX), mem(RAX, offsetof(Class, itable_length)));
-    asm_mov(code, QWORD, reg(RAX), mem(RAX, offsetof(Class, itable)));
-    asm_bind(code, &next);
-    asm_op(code, SUB, DWORD, reg(RCX), imm(1));
-    asm_jump(code, IF_BELOW, &done);
-    asm_op(code, CMP, QWORD, reg(RDX), mem(RAX, offsetof(ItableRow, interface)));
-    asm_lea(code, QWORD, RAX, mem(RAX, sizeof(ItableRow)));
-    asm_jump(code, IF_NOT_EQUAL, &next);
+    emit_itable_search(code, RAX, reg(RDX), RAX, RCX, &done);
     asm_mov(code, QWORD, STUB_OPERAND(0), imm(1));
     asm_bind(code, &done);
 }
@@ -148,6 +174,7 @@ void generate_slow_path_stubs(StubGenerator *generator) {
         {"monitor exit", slow_monitor_exit, NULL, STUB_MONITOR_EXIT, false},
         {"load barrier", slow_load, heal_forwarded, STUB_LOAD_BARRIER, false},
         {"marking barrier", slow_log_overwritten, log_in_buffer, STUB_LOG_OVERWRITTEN, false},
+        {"store barrier", slow_remember, add_to_remembered_set, STUB_REMEMBER, false},
         {"weak load", slow_load_weak, NULL, STUB_LOAD_WEAK, false},
         {"subtype test", slow_is_subtype, search_interfaces, STUB_IS_SUBTYPE, false},
     };
@@ -162,4 +189,6 @@ void generate_slow_path_stubs(StubGenerator *generator) {
     }
     generate_reference_load(generator, &load_barrier);
     generate_deoptimization(generator);
+    stub_begin(generator, STUB_RESUME_AT_POLL, "resume at a poll");
+    restore_registers_and_return(&generator->code);
 }

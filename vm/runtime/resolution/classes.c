@@ -1,7 +1,7 @@
 // Resolving classes (JVMS 5.4.3.1), and what needs no more than that: nest hosts and exception handlers.
-#include "classloading/access.h"
-#include "vm/runtime/exception.h"
-#include "vm/runtime/loading.h"
+#include "classloading/link/access.h"
+#include "vm/runtime/classes/loading.h"
+#include "vm/runtime/frames/exception.h"
 #include "vm/runtime/resolution/entry.h"
 #include "vm/runtime/resolution/members.h"
 
@@ -21,12 +21,13 @@ static void *load_accessible_class(JavaThread *thread, Class *from, unsigned ind
 
 // A class finds itself without its loader, which does not know a hidden one.
 Class *resolved_class(const Class *from, unsigned index) {
-    return index == from->this_index ? (Class *)from : entry_peek(&from->pool.resolved[index]);
+    return index == from->this_index ? (Class *)from : entry_peek(constant_entry(&from->pool, index));
 }
 
 Class *resolve_class(JavaThread *thread, Class *from, unsigned index) {
     Class *class = resolved_class(from, index);
-    return class ? class : entry_resolve(thread, &from->pool.resolved[index], load_accessible_class, from, index);
+    return class ? class
+                 : entry_resolve(thread, constant_entry(&from->pool, index), load_accessible_class, from, index);
 }
 
 Class *resolve_nest_host(JavaThread *thread, Class *class) {
@@ -45,6 +46,25 @@ bool are_nestmates(JavaThread *thread, Class *one, Class *other) {
     if (one == other) return true;
     Class *host = resolve_nest_host(thread, one);
     return host && host == resolve_nest_host(thread, other);
+}
+
+void print_why_not_in_nest(Text *text, const Class *class) {
+    unsigned index = class->kind == CLASS_INSTANCE ? class_nest_host_index(class) : 0;
+    if (!index || pointer_load_acquire(&class->nest_host) != class) return;
+    if (text->length) text_printf(text, ", ");
+    const Class *host = resolved_class(class, index);
+    if (host) {
+        text_printf(text, "Type %s (loader: %s) is not a nest member of type %s (loader: %s): %s",
+                    class_java_name(class), class->cld->name->text, class_java_name(host), host->cld->name->text,
+                    host->package == class->package ? "current type is not listed as a nest member"
+                                                    : "types are in different packages");
+        return;
+    }
+    const Symbol *name = constant_text(&class->pool, index);
+    text_printf(text, "Nest host resolution of %s with host ", class_java_name(class));
+    text_append_dotted(text, name->text, name->length);
+    text_printf(text, " failed");
+    entry_print_failure(text, constant_entry(&class->pool, index));
 }
 
 static Class *resolve_catch_type(JavaThread *thread, Class *from, unsigned index) {

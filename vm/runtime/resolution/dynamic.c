@@ -2,13 +2,14 @@
 // the upcalls of MethodHandleNatives.
 #include "vm/runtime/resolution/dynamic.h"
 
-#include "vm/runtime/call.h"
-#include "vm/runtime/exception.h"
-#include "vm/runtime/frame.h"
-#include "vm/runtime/loading.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/classes/loading.h"
+#include "vm/runtime/frames/call.h"
+#include "vm/runtime/frames/exception.h"
+#include "vm/runtime/frames/frame.h"
+#include "vm/runtime/objects/object.h"
+#include "vm/runtime/objects/strings.h"
 #include "vm/runtime/resolution/members.h"
-#include "vm/runtime/strings.h"
+#include "vm/runtime/library_host.h"
 
 static Value mirror_value(const Class *class) { return ref_value(class_mirror(class)); }
 
@@ -127,9 +128,10 @@ static bool resolve_bootstrap_call(JavaThread *thread, Class *from, unsigned ind
 static Ref run_bootstrap(JavaThread *thread, Method *upcall, Class *from, unsigned index, Handle appendix) {
     BootstrapCall call;
     if (!resolve_bootstrap_call(thread, from, index, &call)) return NULL_REF;
-    return value_ref(CALL(thread, upcall, mirror_value(from), int_value((int32_t)index),
-                          ref_value(gc_load(call.method)), handle_value(call.member.name),
-                          handle_value(call.member.type), handle_value(call.arguments), handle_value(appendix)));
+    Value arguments[] = {mirror_value(from), int_value((int32_t)index), ref_value(gc_load(call.method)),
+                         handle_value(call.member.name), handle_value(call.member.type), handle_value(call.arguments),
+                         handle_value(appendix)};
+    return value_ref(library_host_link(thread, upcall, arguments));
 }
 
 static Ref make_object(JavaThread *thread, Class *from, unsigned index) {
@@ -152,13 +154,13 @@ static void *keep_object(JavaThread *thread, Class *from, unsigned index) {
 
 Slot *resolve_object(JavaThread *thread, Class *from, unsigned index) {
     if (from->pool.tags[index] != CONSTANT_CLASS)
-        return entry_resolve(thread, &from->pool.resolved[index], keep_object, from, index);
+        return entry_resolve(thread, constant_entry(&from->pool, index), keep_object, from, index);
     const Class *class = resolve_class(thread, from, index);
     return class ? class->mirror : NULL;
 }
 
 Slot *resolved_object(const Class *from, unsigned index) {
-    if (from->pool.tags[index] != CONSTANT_CLASS) return entry_peek(&from->pool.resolved[index]);
+    if (from->pool.tags[index] != CONSTANT_CLASS) return entry_peek(constant_entry(&from->pool, index));
     const Class *class = resolved_class(from, index);
     return class ? class->mirror : NULL;
 }

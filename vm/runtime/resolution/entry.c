@@ -1,9 +1,10 @@
 #include "vm/runtime/resolution/entry.h"
 
 #include "classloading/cld.h"
-#include "vm/runtime/exception.h"
-#include "vm/runtime/object.h"
-#include "vm/runtime/strings.h"
+#include "vm/runtime/frames/backtrace.h"
+#include "vm/runtime/frames/exception.h"
+#include "vm/runtime/objects/object.h"
+#include "vm/runtime/objects/strings.h"
 
 // Not the exception itself, whose stack trace would keep other loaders alive.
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
 
 typedef struct {
     Remembered error, cause;
-    Slot *original; // In place of those, if the error has no constructor by which to make it again.
+    Slot *model; // In place of `error`, if that has no constructor by which to make it again: a copy with no trace.
 } Failure;
 
 static Remembered remember(Cld *cld, Ref exception) {
@@ -22,15 +23,47 @@ static Remembered remember(Cld *cld, Ref exception) {
     return (Remembered){object_class(exception), ref_is_null(message) ? NULL : cld_add_handle(cld, message)};
 }
 
-static void *failure_outcome(Cld *cld, Ref error) {
+// With its own fields, but with nothing that the VM or Throwable has put there which could reach a loader.
+static Ref bare_copy(JavaThread *thread, Handle error) {
+    Ref copy = object_new(thread, object_class(deref(error)));
+    if (ref_is_null(copy)) return copy;
+    gc_copy_object(copy, deref(error));
+    set_ref(copy, known.Throwable_backtrace, NULL_REF);
+    FIELD(int32_t, copy, known.Throwable_depth) = 0;
+    set_ref(copy, known.Throwable_cause, copy);
+    set_ref(copy, known.Throwable_suppressedExceptions,
+            get_ref(class_mirror(known.Throwable), known.Throwable_SUPPRESSED_SENTINEL));
+    set_ref(copy, known.Throwable_stackTrace, get_ref(class_mirror(known.Throwable), known.Throwable_UNASSIGNED_STACK));
+    return copy;
+}
+
+// The error's class must be the same each time. Its cause is only a help, and not worth keeping another loader for.
+static bool is_worth_remembering(const Cld *cld, Ref cause) {
+    const Cld *its_cld = object_class(cause)->cld;
+    return its_cld->is_permanent || its_cld == cld->loader_cld;
+}
+
+// NULL, with another exception pending, if there is no room.
+static void *failure_outcome(JavaThread *thread, Cld *cld) {
+    Handle error = handle_new(thread, take_exception(thread));
+    bool has_message = !ref_is_null(get_ref(deref(error), known.Throwable_detailMessage));
+    Ref model = can_throw_instance_of(object_class(deref(error)), has_message) ? NULL_REF : bare_copy(thread, error);
+    if (has_exception(thread)) return NULL;
     Failure *failure = CLD_NEW(cld, Failure);
-    failure->error = remember(cld, error);
-    Ref cause = get_ref(error, known.Throwable_cause);
-    if (!can_throw_instance_of(failure->error.class, failure->error.message))
-        failure->original = cld_add_handle(cld, error);
-    else if (!ref_is_null(cause) && !ref_same(cause, error))
+    failure->error = remember(cld, deref(error));
+    if (!ref_is_null(model)) failure->model = cld_add_handle(cld, model);
+    Ref cause = get_ref(deref(error), known.Throwable_cause);
+    if (!ref_is_null(cause) && !ref_same(cause, deref(error)) && is_worth_remembering(cld, cause))
         failure->cause = remember(cld, cause);
+    set_exception(thread, deref(error));
     return (char *)failure + ENTRY_FAILED;
+}
+
+static void throw_copy_of(JavaThread *thread, Slot *model) {
+    Handle copy = handle_new(thread, bare_copy(thread, handle_new(thread, gc_load(model))));
+    if (handle_is_null(copy)) return;
+    throwable_fill_in_trace(thread, copy);
+    set_exception(thread, deref(copy));
 }
 
 static void throw_remembered(JavaThread *thread, Remembered remembered) {
@@ -40,11 +73,10 @@ static void throw_remembered(JavaThread *thread, Remembered remembered) {
 }
 
 static void throw_again(JavaThread *thread, const Failure *failure) {
-    if (failure->original) return set_exception(thread, gc_load(failure->original));
     HANDLE_SCOPE(thread);
     if (failure->cause.class) throw_remembered(thread, failure->cause);
     Handle cause = handle_new(thread, take_exception(thread));
-    throw_remembered(thread, failure->error);
+    failure->model ? throw_copy_of(thread, failure->model) : throw_remembered(thread, failure->error);
     // Either may have come out as another error, for want of memory or of a constructor.
     if (!handle_is_null(cause) && object_class(deref(cause)) == failure->cause.class &&
         object_class(pending_exception(thread)) == failure->error.class)
@@ -71,9 +103,18 @@ void *entry_resolve(JavaThread *thread, AtomicPointer *entry, Resolver *resolver
     HANDLE_SCOPE(thread);
     void *result = resolver(thread, from, index);
     if (!result && !failure_is_lasting(thread, constant_tag(&from->pool, index))) return NULL;
-    outcome = result ? result : failure_outcome(from->cld, pending_exception(thread));
+    outcome = result ? result : failure_outcome(thread, from->cld);
+    if (!outcome) return NULL;
     void *winner = pointer_cas_acq_rel(entry, NULL, outcome);
     if (!winner) return result;
     set_exception(thread, NULL_REF);
     return recall(thread, winner);
+}
+
+void entry_print_failure(Text *text, const AtomicPointer *entry) {
+    char *outcome = pointer_load_acquire(entry);
+    if (!((uintptr_t)outcome & ENTRY_FAILED)) return;
+    Remembered error = ((Failure *)(outcome - ENTRY_FAILED))->error;
+    text_printf(text, ": %s%s", class_java_name(error.class), error.message ? ": " : "");
+    if (error.message) string_print(text, gc_load(error.message));
 }

@@ -3,7 +3,7 @@
 // Invariant: it changes once, from NULL to a result or to a remembered error (JVMS 5.4.3).
 #pragma once
 
-#include "vm/runtime/resolution.h"
+#include "vm/runtime/resolution/resolution.h"
 
 enum {
     ENTRY_FAILED = 1,     // Tags a remembered error.
@@ -19,3 +19,4 @@ static inline void *entry_peek(const AtomicPointer *entry) {
 typedef void *Resolver(JavaThread *thread, Class *from, unsigned index);
 // Gives the entry's result or throws its error, after running `resolver`, in a handle scope, if it has neither.
 void *entry_resolve(JavaThread *thread, AtomicPointer *entry, Resolver *resolver, Class *from, unsigned index);
+void entry_print_failure(Text *text, const AtomicPointer *entry); // ": " and the error, if it has one.

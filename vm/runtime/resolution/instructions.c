@@ -1,7 +1,7 @@
 // Linking the instructions that name a field or a method (JVMS 6.5).
-#include "classloading/definition.h"
-#include "vm/runtime/exception.h"
-#include "vm/runtime/prepared.h"
+#include "classloading/link/definition.h"
+#include "vm/runtime/frames/exception.h"
+#include "vm/runtime/frames/prepared.h"
 #include "vm/runtime/resolution/dynamic.h"
 #include "vm/runtime/resolution/members.h"
 
@@ -44,7 +44,7 @@ static void *find_field_constant(JavaThread *thread, Class *from, unsigned index
 Field *resolve_field_at(JavaThread *thread, Method *method, unsigned bci) {
     Class *from = method->holder;
     unsigned index = constant_index_at(method, bci);
-    Field *field = entry_resolve(thread, &from->pool.resolved[index], find_field_constant, from, index);
+    Field *field = entry_resolve(thread, constant_entry(&from->pool, index), find_field_constant, from, index);
     if (!field) return NULL;
     LoadError error = {0};
     if (link_field(method, bci, field, &error)) return field;
@@ -53,7 +53,7 @@ Field *resolve_field_at(JavaThread *thread, Method *method, unsigned bci) {
 }
 
 Field *resolved_field_at(const Method *method, unsigned bci) {
-    Field *field = entry_peek(&method->holder->pool.resolved[constant_index_at(method, bci)]);
+    Field *field = entry_peek(constant_entry(&method->holder->pool, constant_index_at(method, bci)));
     return field ? link_field(method, bci, field, NULL) : NULL;
 }
 
@@ -119,7 +119,7 @@ bool resolve_call_at(JavaThread *thread, Method *method, unsigned bci, LinkedCal
     if (!named) return false;
     LoadError error = {0};
     if (fit_method_constant(from, index, named, method->code[bci], &error)) {
-        void *resolved = entry_resolve(thread, &from->pool.resolved[index], find_method_constant, from, index);
+        void *resolved = entry_resolve(thread, constant_entry(&from->pool, index), find_method_constant, from, index);
         if (!resolved) return false;
         if (link_call(method, bci, resolved, call, &error)) return true;
     }
@@ -129,7 +129,7 @@ bool resolve_call_at(JavaThread *thread, Method *method, unsigned bci, LinkedCal
 
 bool resolved_call_at(const Method *method, unsigned bci, LinkedCall *call) {
     if (method->code[bci] != OP_INVOKEDYNAMIC) {
-        void *resolved = entry_peek(&method->holder->pool.resolved[constant_index_at(method, bci)]);
+        void *resolved = entry_peek(constant_entry(&method->holder->pool, constant_index_at(method, bci)));
         return resolved && link_call(method, bci, resolved, call, NULL);
     }
     Cell *cells = method_cells(method);

@@ -1,11 +1,11 @@
 // Resolving fields and methods (JVMS 5.4.3.2 to 5.4.3.4).
 #include "vm/runtime/resolution/members.h"
 
-#include "classloading/access.h"
 #include "classloading/cld.h"
 #include "classloading/dictionary.h"
-#include "classloading/lookup.h"
-#include "vm/runtime/exception.h"
+#include "classloading/link/access.h"
+#include "classloading/link/lookup.h"
+#include "vm/runtime/frames/exception.h"
 
 static void *throw_error(JavaThread *thread, LoadError *error) {
     throw_load_error(thread, error);
@@ -40,12 +40,14 @@ static bool constrain_field(const Class *from, const Field *field, LoadError *er
     SCOPED_SYMBOL type = constrain_loaders(from, holder, field->descriptor);
     if (!type) return true;
     SCOPED_TEXT(origins);
+    SCOPED_TEXT(dotted);
+    text_append_dotted(&dotted, type->text, type->length);
     return load_fail(error, LOAD_LINKAGE,
                      "loader constraint violation: when resolving field \"%s\" of type %s, the class loader %s of the "
                      "current class, %s, and the class loader %s for the field's defining %s, %s, have different Class "
                      "objects for type %s (%s)",
-                     field->name->text, type->text, loader_name(from), class_java_name(from), loader_name(holder),
-                     class_is_interface(holder) ? "interface" : "class", class_java_name(holder), type->text,
+                     field->name->text, dotted.chars, loader_name(from), class_java_name(from), loader_name(holder),
+                     class_is_interface(holder) ? "interface" : "class", class_java_name(holder), dotted.chars,
                      print_both_origins(&origins, from, holder));
 }
 
@@ -70,6 +72,17 @@ static bool nest_gives_access(JavaThread *thread, Class *from, Class *holder, ui
     return access_depends_on_nest(from, holder, access) && are_nestmates(thread, from, holder);
 }
 
+static void *throw_access_error(JavaThread *thread, LoadError *error, const Class *from, const Class *holder,
+                                uint16_t access) {
+    SCOPED_TEXT(reasons);
+    if (error->status == LOAD_ILLEGAL_ACCESS && access & ACC_PRIVATE) {
+        print_why_not_in_nest(&reasons, from);
+        print_why_not_in_nest(&reasons, holder);
+    }
+    if (reasons.length) text_printf(&error->message, ", (%s)", reasons.chars);
+    return throw_error(thread, error);
+}
+
 Field *find_field(JavaThread *thread, Class *from, Class *named, Symbol *name, Symbol *descriptor) {
     Field *field = class_find_field(named, name, descriptor);
     if (!field) throw_new(thread, "NoSuchFieldError", "%s", name->text);
@@ -78,7 +91,7 @@ Field *find_field(JavaThread *thread, Class *from, Class *named, Symbol *name, S
     if (has_exception(thread)) return NULL;
     LoadError error = {0};
     if (access_check_field(from, named, field, in_nest, &error) && constrain_field(from, field, &error)) return field;
-    return throw_error(thread, &error);
+    return throw_access_error(thread, &error, from, field->holder, field->access);
 }
 
 Method *find_method(JavaThread *thread, Class *from, Class *named, Symbol *name, Symbol *descriptor) {
@@ -94,14 +107,15 @@ Method *find_method(JavaThread *thread, Class *from, Class *named, Symbol *name,
         LoadError error = {0};
         if (!access_check_method(from, named, method, in_nest, &error) ||
             !constrain_method(from, named, method, &error))
-            return throw_error(thread, &error);
+            return throw_access_error(thread, &error, from, method->holder, method->access);
     }
     if (method->traits & TRAIT_CONSTRUCTOR && method->holder != named) {
         SCOPED_TEXT(reference);
         throw_new(thread, "NoSuchMethodError", "'%s'", print_reference(&reference, named, name, descriptor));
         return NULL;
     }
-    return method_is_stand_in(method) ? stand_in_for(method, descriptor) : method;
+    bool takes_any = method_is_stand_in(method) || method->intrinsic == INTRINSIC_LINK_TO_NATIVE;
+    return takes_any ? stand_in_for(method, descriptor) : method;
 }
 
 bool fit_field(const Class *named, const Field *field, bool is_static, LoadError *error) {

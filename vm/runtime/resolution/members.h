@@ -2,7 +2,7 @@
 // the constant pool. Fitting it to one instruction only looks at metadata, so the compiler's thread can repeat it.
 #pragma once
 
-#include "vm/runtime/resolution.h"
+#include "vm/runtime/resolution/resolution.h"
 
 bool check_class_access(JavaThread *thread, const Class *from, const Class *class);
 

@@ -1,9 +1,10 @@
 // invokeBasic and linkTo*: the five methods through which method handles call. Each takes any arguments, so a call
 // names a stand-in, made for its descriptor with the types erased. A stand-in has no code and never has a frame.
+// linkToNative is made in the same way, but is then an ordinary native method.
 #include "classloading/cld.h"
 #include "vm/runtime/compiler_host.h"
-#include "vm/runtime/exception.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/frames/exception.h"
+#include "vm/runtime/objects/object.h"
 #include "vm/runtime/resolution/members.h"
 
 static Lock stand_ins_lock = LOCK_INITIALIZER(RANK_RUNTIME);
@@ -51,7 +52,7 @@ Method *stand_in_for(const Method *declared, const Symbol *descriptor) {
     if (stand_in) return stand_in;
     stand_in = CLD_NEW(boot_cld, Method);
     *stand_in = wanted;
-    compiler_stand_in_added(stand_in);
+    compiler_host_stand_in_added(stand_in);
     symbol_retain(erased);
     table_add(&stand_ins, hash, stand_in);
     return stand_in;

@@ -1,0 +1,28 @@
+#include "codecache/eviction.h"
+#include "codecache/sweeper.h"
+#include "tests/codecache/host.h"
+
+#include <criterion/criterion.h>
+
+TestSuite(eviction, .timeout = 60);
+
+static size_t pass(void) {
+    host_sweep();
+    return code_cache_evict_idle(sweeper_begin());
+}
+
+Test(eviction, only_what_was_neither_called_nor_on_a_stack_between_two_passes_goes) {
+    host_start(256 * KB, true);
+    NMethod *called = install_plain(0), *running = install_plain(0), *cold = install_plain(0);
+    while (install_plain(0)) continue;
+    cr_assert(code_cache_is_short());
+    cr_assert_eq(pass(), 0);
+    cr_assert_neq(pointer_load(&called->details->method->entry), called->details->code);
+    nmethod_note_use(called);
+    cr_assert_eq(pointer_load(&called->details->method->entry), called->details->code);
+    self->frame = running;
+    cr_assert_gt(pass(), 0);
+    cr_assert(!nmethod_is_invalid(called) && !nmethod_is_invalid(running) && nmethod_is_invalid(cold));
+    collect();
+    cr_assert(!code_cache_is_short() && code_cache_usage().nmethod_count > 2);
+}

@@ -1,0 +1,6 @@
+vm_sources += files(
+  'handler.c',
+  'java_stack.c',
+  'native_stack.c',
+  'report.c',
+)

@@ -1,0 +1,11 @@
+vm_sources += files(
+  'breakage.c',
+  'heap_fault.c',
+  'lock_owners.c',
+  'thread_dump.c',
+  'thread_snapshot.c',
+  'unloading_verifier.c',
+)
+
+subdir('crash')
+subdir('leaks')

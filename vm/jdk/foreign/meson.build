@@ -1,0 +1,6 @@
+vm_sources += files(
+  'arenas.c',
+  'downcalls.c',
+  'registers.c',
+  'upcalls.c',
+)

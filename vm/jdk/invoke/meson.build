@@ -1,0 +1,3 @@
+vm_sources += files(
+  'member_names.c',
+)

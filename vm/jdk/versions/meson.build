@@ -1,0 +1,4 @@
+vm_sources += files(
+  'entries.c',
+  'upcalls.c',
+)

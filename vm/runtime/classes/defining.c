@@ -1,0 +1,121 @@
+// Defining a class: the steps of classloading/link/definition.h, with the Java that runs between them.
+#include "classloading/dictionary.h"
+#include "classloading/link/definition.h"
+#include "classloading/modules.h"
+#include "gc/gc.h"
+#include "logging/log.h"
+#include "support/probe.h"
+#include "vm/runtime/classes/loading.h"
+#include "vm/runtime/classes/mirror.h"
+#include "vm/runtime/frames/exception.h"
+#include "vm/runtime/options/options.h"
+#include "vm/runtime/library/jdk_home.h"
+
+#include <string.h>
+
+// The classes whose supertypes this thread is loading. To meet one of them again is to have gone in a circle.
+typedef struct Deriving {
+    const Class *class;
+    const struct Deriving *outer;
+} Deriving;
+static __thread const Deriving *innermost;
+
+static bool is_circular(const Class *class) {
+    for (const Deriving *each = innermost; each; each = each->outer)
+        if (each->class->name == class->name && each->class->cld == class->cld) return true;
+    return false;
+}
+
+static Class *load_supertype(JavaThread *thread, const Class *class, unsigned index) {
+    return load_class(thread, class->cld, constant_text(&class->pool, index));
+}
+
+static bool derive(JavaThread *thread, Class *class, LoadError *error) {
+    if (is_circular(class)) {
+        throw_new(thread, "ClassCircularityError", "%s", class->name->text);
+        return false;
+    }
+    Deriving deriving = {class, innermost};
+    innermost = &deriving;
+    Class **interfaces = NEW_ARRAY(Class *, class->interface_count + 1);
+    for (unsigned i = 0; i < class->interface_count && !has_exception(thread); i++)
+        interfaces[i] = load_supertype(thread, class, class->interface_indexes[i]);
+    Class *super =
+        class->super_index && !has_exception(thread) ? load_supertype(thread, class, class->super_index) : NULL;
+    innermost = deriving.outer;
+    bool is_derived = !has_exception(thread) && class_derive(class, super, interfaces, error);
+    free(interfaces);
+    return is_derived;
+}
+
+static bool is_boot_or_platform(const Cld *loader) {
+    return loader == boot_cld || (loader->parent == boot_cld && known.BuiltinClassLoader &&
+                                  class_is_subtype(object_class(cld_loader(loader)), known.BuiltinClassLoader));
+}
+
+static bool check_package(JavaThread *thread, const Class *class, const Cld *loader) {
+    if (!is_reserved_class_name(class->name->text) || is_boot_or_platform(loader)) return true;
+    const char *name = class_java_name(class);
+    throw_new(thread, "SecurityException", "Prohibited package name: %.*s", (int)(strrchr(name, '.') - name), name);
+    return false;
+}
+
+// Until Class is loaded there can be no mirror: load_primordial_classes() makes up for it.
+static bool give_mirror(JavaThread *thread, Class *class, const ClassDefinition *definition) {
+    return !known.Class || mirror_create(thread, class, definition->protection_domain, definition->class_data);
+}
+
+static bool publish(Class *class, const ClassDefinition *definition, LoadError *error) {
+    AtomicPointer *source = &class->package->boot_source;
+    if (definition->origin == FROM_BOOT_APPEND && !pointer_load(source))
+        pointer_cas_acq_rel(source, NULL, symbol_of(definition->source));
+    return class_publish(class, error);
+}
+
+// Fails with an exception pending, or else with `error` filled in.
+static Class *try_define(JavaThread *thread, Cld *cld, const ClassDefinition *definition, LoadError *error) {
+    bool is_library = definition->loader == boot_cld && definition->origin != FROM_BOOT_APPEND;
+    ClassSource source = {
+        .bytes = definition->bytes,
+        .expected_name = definition->name,
+        .bytes_are_permanent = definition->origin == FROM_BOOT_MODULE,
+        .is_hidden = definition->is_hidden,
+        .is_trusted = (is_library && !definition->is_from_jni) || is_reflection_loader(cld) || !options.verify_bytecode,
+        .is_privileged = definition->is_privileged || is_boot_or_platform(definition->loader),
+        .allows_preview = options.enable_preview,
+        .newest_version = (uint16_t)(options.jdk_version + CLASS_VERSION_OVER_JDK),
+    };
+    Class *class = class_parse(cld, &source, error);
+    if (!class) return NULL;
+    class->is_trusted |= is_library;
+    if (definition->nest_host) {
+        cld_record_dependency(cld, definition->nest_host);
+        pointer_store(&class->nest_host, definition->nest_host);
+    }
+    if (check_package(thread, class, definition->loader) && derive(thread, class, error) &&
+        give_mirror(thread, class, definition) && publish(class, definition, error)) {
+        LOG_INFO(TAGS_CLASS_LOAD, "%s source: %s", class_java_name(class),
+                 definition->source ? definition->source : "__JVM_DefineClass__");
+        return class;
+    }
+    class_discard(class);
+    return definition->origin != FROM_JAVA && !has_exception(thread) ? dictionary_find(cld, definition->name) : NULL;
+}
+
+Ref define_class(JavaThread *thread, const ClassDefinition *definition) {
+    bool is_weak = definition->is_hidden && !definition->is_strong;
+    Cld *cld = is_weak ? cld_begin_hidden_definition(definition->loader) : definition->loader;
+    if (options.stress_class_unloading && !cld->is_permanent) gc_request(GC_CAUSE_METADATA);
+    PROBE(race);
+    LoadError error = {0};
+    Class *class = NULL;
+    for (unsigned attempts = 0; !(class = try_define(thread, cld, definition, &error)) && !has_exception(thread);)
+        if (!reclaim_metadata(&error, &attempts)) {
+            throw_load_error(thread, &error);
+            break;
+        }
+    text_free(&error.message);
+    Ref mirror = class && class->mirror ? class_mirror(class) : NULL_REF;
+    if (is_weak) cld_end_hidden_definition(cld);
+    return mirror;
+}

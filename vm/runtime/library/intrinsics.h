@@ -1,0 +1,111 @@
+// Library methods that the interpreter or the compiler treats specially. Method.intrinsic is set as a boot class is
+// defined. A descriptor need only start as given, and NULL matches any. In a name, * stands for a type as Unsafe spells
+// it, and + for any ending.
+#pragma once
+
+#include "classloading/class.h"
+
+// clang-format off
+#define EACH_INTRINSIC(X) \
+    X(INVOKE_BASIC,      "java/lang/invoke/MethodHandle", "invokeBasic", NULL) \
+    X(LINK_TO_VIRTUAL,   "java/lang/invoke/MethodHandle", "linkToVirtual", NULL) \
+    X(LINK_TO_STATIC,    "java/lang/invoke/MethodHandle", "linkToStatic", NULL) \
+    X(LINK_TO_SPECIAL,   "java/lang/invoke/MethodHandle", "linkToSpecial", NULL) \
+    X(LINK_TO_INTERFACE, "java/lang/invoke/MethodHandle", "linkToInterface", NULL) \
+    X(LINK_TO_NATIVE,    "java/lang/invoke/MethodHandle", "linkToNative", NULL) \
+    X(RUN_WITH_BINDINGS, "java/lang/Thread", "runWith", NULL) \
+    X(RUN_WITH_SNAPSHOT, "java/lang/ScopedValue$Carrier", "runWith", NULL) \
+    X(EXECUTE_PRIVILEGED, "java/security/AccessController", "executePrivileged", NULL) \
+    X(OBJECT_CONSTRUCTOR, "java/lang/Object", "<init>", NULL) \
+    X(GET_CLASS, "java/lang/Object", "getClass", NULL) \
+    X(HASH_CODE, "java/lang/Object", "hashCode", NULL) \
+    X(CLONE, "java/lang/Object", "clone", NULL) \
+    X(IDENTITY_HASH_CODE, "java/lang/System", "identityHashCode", NULL) \
+    X(ARRAY_COPY, "java/lang/System", "arraycopy", NULL) \
+    X(NANO_TIME, "java/lang/System", "nanoTime", NULL) \
+    X(CURRENT_THREAD, "java/lang/Thread", "currentThread", NULL) \
+    X(CURRENT_CARRIER, "java/lang/Thread", "currentCarrierThread", NULL) \
+    X(SET_CURRENT_THREAD, "java/lang/Thread", "setCurrentThread", NULL) \
+    X(SCOPED_VALUE_CACHE, "java/lang/Thread", "scopedValueCache", NULL) \
+    X(SET_SCOPED_VALUE_CACHE, "java/lang/Thread", "setScopedValueCache", NULL) \
+    X(TELL_DEBUGGER, "java/lang/VirtualThread", "notifyJvmti+", NULL) \
+    X(IS_INSTANCE, "java/lang/Class", "isInstance", NULL) \
+    X(IS_ASSIGNABLE_FROM, "java/lang/Class", "isAssignableFrom", NULL) \
+    X(IS_ARRAY, "java/lang/Class", "isArray", NULL) \
+    X(IS_PRIMITIVE, "java/lang/Class", "isPrimitive", NULL) \
+    X(IS_INTERFACE, "java/lang/Class", "isInterface", NULL) \
+    X(GET_SUPERCLASS, "java/lang/Class", "getSuperclass", NULL) \
+    X(NEW_ARRAY, "java/lang/reflect/Array", "newArray", NULL) \
+    X(REFERS_TO, "java/lang/ref/Reference", "refersTo0", NULL) \
+    X(IS_COMPILE_CONSTANT, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", NULL) \
+    X(PROFILE_BOOLEAN, "java/lang/invoke/MethodHandleImpl", "profileBoolean", NULL) \
+    X(STRING_EQUALS, "java/lang/StringLatin1", "equals", NULL) \
+    X(GET_CHAR, "java/lang/StringUTF16", "getChar", NULL) \
+    X(PUT_CHAR, "java/lang/StringUTF16", "putChar", NULL) \
+    X(MIN, "java/lang/Math", "min", NULL) \
+    X(MAX, "java/lang/Math", "max", NULL) \
+    X(ABS, "java/lang/Math", "abs", NULL) \
+    X(SQRT, "java/lang/Math", "sqrt", NULL) \
+    X(FLOOR, "java/lang/Math", "floor", NULL) \
+    X(CEIL, "java/lang/Math", "ceil", NULL) \
+    X(RINT, "java/lang/Math", "rint", NULL) \
+    X(MULTIPLY_HIGH, "java/lang/Math", "multiplyHigh", NULL) \
+    X(STRICT_SQRT, "java/lang/StrictMath", "sqrt", NULL) \
+    X(SIN, "java/lang/StrictMath", "sin", NULL) \
+    X(COS, "java/lang/StrictMath", "cos", NULL) \
+    X(TAN, "java/lang/StrictMath", "tan", NULL) \
+    X(ASIN, "java/lang/StrictMath", "asin", NULL) \
+    X(ACOS, "java/lang/StrictMath", "acos", NULL) \
+    X(ATAN, "java/lang/StrictMath", "atan", NULL) \
+    X(ATAN2, "java/lang/StrictMath", "atan2", NULL) \
+    X(LOG, "java/lang/StrictMath", "log", NULL) \
+    X(LOG10, "java/lang/StrictMath", "log10", NULL) \
+    X(LOG1P, "java/lang/StrictMath", "log1p", NULL) \
+    X(EXPM1, "java/lang/StrictMath", "expm1", NULL) \
+    X(SINH, "java/lang/StrictMath", "sinh", NULL) \
+    X(COSH, "java/lang/StrictMath", "cosh", NULL) \
+    X(TANH, "java/lang/StrictMath", "tanh", NULL) \
+    X(FLOAT_TO_BITS, "java/lang/Float", "floatToRawIntBits", NULL) \
+    X(BITS_TO_FLOAT, "java/lang/Float", "intBitsToFloat", NULL) \
+    X(DOUBLE_TO_BITS, "java/lang/Double", "doubleToRawLongBits", NULL) \
+    X(BITS_TO_DOUBLE, "java/lang/Double", "longBitsToDouble", NULL) \
+    X(INT_BIT_COUNT, "java/lang/Integer", "bitCount", NULL) \
+    X(INT_LEADING_ZEROS, "java/lang/Integer", "numberOfLeadingZeros", NULL) \
+    X(INT_TRAILING_ZEROS, "java/lang/Integer", "numberOfTrailingZeros", NULL) \
+    X(INT_REVERSE_BYTES, "java/lang/Integer", "reverseBytes", NULL) \
+    X(INT_ROTATE_LEFT, "java/lang/Integer", "rotateLeft", NULL) \
+    X(INT_ROTATE_RIGHT, "java/lang/Integer", "rotateRight", NULL) \
+    X(LONG_BIT_COUNT, "java/lang/Long", "bitCount", NULL) \
+    X(LONG_LEADING_ZEROS, "java/lang/Long", "numberOfLeadingZeros", NULL) \
+    X(LONG_TRAILING_ZEROS, "java/lang/Long", "numberOfTrailingZeros", NULL) \
+    X(LONG_REVERSE_BYTES, "java/lang/Long", "reverseBytes", NULL) \
+    X(LONG_ROTATE_LEFT, "java/lang/Long", "rotateLeft", NULL) \
+    X(LONG_ROTATE_RIGHT, "java/lang/Long", "rotateRight", NULL) \
+    X(UNSAFE_GET, "jdk/internal/misc/Unsafe", "get*", "(Ljava/lang/Object;J") \
+    X(UNSAFE_GET_UNALIGNED, "jdk/internal/misc/Unsafe", "get*Unaligned", "(Ljava/lang/Object;J") \
+    X(UNSAFE_GET_VOLATILE, "jdk/internal/misc/Unsafe", "get*Volatile", "(Ljava/lang/Object;J") \
+    X(UNSAFE_PUT, "jdk/internal/misc/Unsafe", "put*", "(Ljava/lang/Object;J") \
+    X(UNSAFE_PUT_UNALIGNED, "jdk/internal/misc/Unsafe", "put*Unaligned", "(Ljava/lang/Object;J") \
+    X(UNSAFE_PUT_RELEASE, "jdk/internal/misc/Unsafe", "put*Release", "(Ljava/lang/Object;J") \
+    X(UNSAFE_PUT_OPAQUE, "jdk/internal/misc/Unsafe", "put*Opaque", "(Ljava/lang/Object;J") \
+    X(UNSAFE_PUT_VOLATILE, "jdk/internal/misc/Unsafe", "put*Volatile", "(Ljava/lang/Object;J") \
+    X(UNSAFE_COMPARE_AND_SET, "jdk/internal/misc/Unsafe", "compareAndSet*", "(Ljava/lang/Object;J") \
+    X(UNSAFE_COMPARE_AND_EXCHANGE, "jdk/internal/misc/Unsafe", "compareAndExchange*", "(Ljava/lang/Object;J") \
+    X(UNSAFE_GET_AND_ADD, "jdk/internal/misc/Unsafe", "getAndAdd*", "(Ljava/lang/Object;J") \
+    X(UNSAFE_GET_AND_SET, "jdk/internal/misc/Unsafe", "getAndSet*", "(Ljava/lang/Object;J") \
+    X(UNSAFE_LOAD_FENCE, "jdk/internal/misc/Unsafe", "loadFence", NULL) \
+    X(UNSAFE_STORE_FENCE, "jdk/internal/misc/Unsafe", "storeFence", NULL) \
+    X(UNSAFE_FULL_FENCE, "jdk/internal/misc/Unsafe", "fullFence", NULL) \
+    X(UNSAFE_ALLOCATE_INSTANCE, "jdk/internal/misc/Unsafe", "allocateInstance", NULL) \
+    X(REACHABILITY_FENCE, "java/lang/ref/Reference", "reachabilityFence", NULL)
+// clang-format on
+
+typedef enum {
+    NO_INTRINSIC,
+#define X(identifier, class_name, name, descriptor) INTRINSIC_##identifier,
+    EACH_INTRINSIC(X)
+#undef X
+        INTRINSIC_COUNT
+} Intrinsic;
+
+void intrinsics_mark(Class *boot_class);
