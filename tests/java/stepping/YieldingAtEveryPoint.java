@@ -1,5 +1,5 @@
 // jdks: 21 25
-// flags: -XX:+VerifyGC -XX:+EvacuateEveryRegion -Xbatch --add-exports=java.base/jdk.internal.vm=ALL-UNNAMED
+// flags: -Xss256k -XX:+VerifyGC -XX:+EvacuateEveryRegion -Xbatch --add-exports=java.base/jdk.internal.vm=ALL-UNNAMED
 import jdk.internal.vm.Continuation;
 import jdk.internal.vm.ContinuationScope;
 import rapidan.Collector;

@@ -1,5 +1,7 @@
 #include "vm/runtime/continuations/continuation.h"
 
+#include "classloading/parts/bytecodes.h"
+#include "gc/handles.h"
 #include "vm/runtime/compiler_host.h"
 #include "vm/runtime/continuations/saved_stack.h"
 #include "vm/runtime/continuations/virtual_thread.h"
@@ -9,8 +11,6 @@
 #include "vm/runtime/library/known.h"
 #include "vm/runtime/objects/results.h"
 #include "vm/runtime/threads/monitor.h"
-#include "gc/handles.h"
-#include "classloading/parts/bytecodes.h"
 
 // The library takes a continuation to have frames if it has a chunk that is not empty. All share this one.
 static AtomicPointer shared_chunk;
@@ -65,10 +65,12 @@ static void resume(JavaThread *thread, Handle continuation) {
 
 static NOINLINE void run_until_yield(JavaThread *thread, Mount *mount, bool has_started) {
     if (_setjmp(mount->yielded)) return;
+    // A copy: compiled code would take arguments on the Java stack for its own, and the entry needs its continuation.
+    Value arguments[] = {mount->entry->locals[0], mount->entry->locals[1]};
     if (has_started)
         resume(thread, mount_continuation(mount));
     else
-        call_with_locals(thread, known.Continuation_enter, mount->entry->locals);
+        call_with_locals(thread, known.Continuation_enter, arguments);
     set_ref(deref(mount_continuation(mount)), known.Continuation_tail, NULL_REF);
 }
 

@@ -1,12 +1,12 @@
 // From a stack to a segment. The records are gathered in the thread and their references in its handles, where they
 // wait while the arrays are made.
+#include "classloading/cld.h"
+#include "vm/runtime/classes/loading.h"
 #include "vm/runtime/compiler_host.h"
 #include "vm/runtime/continuations/segments.h"
 #include "vm/runtime/frames/exception.h"
 #include "vm/runtime/frames/stack_walk.h"
 #include "vm/runtime/library/known.h"
-#include "classloading/cld.h"
-#include "vm/runtime/classes/loading.h"
 
 #include <string.h>
 
@@ -29,7 +29,9 @@ void record_close(JavaThread *thread, OpenRecord record) {
     thread->saved_words.count = (size_t)((uint64_t *)end - thread->saved_words.items);
 }
 
-static void note_reference(OpenRecord record, size_t index) { record.references[index / 64] |= (uint64_t)1 << index % 64; }
+static void note_reference(OpenRecord record, size_t index) {
+    record.references[index / 64] |= (uint64_t)1 << index % 64;
+}
 
 static void save_monitors(JavaThread *thread, size_t first_lock, Waiter *waiter) {
     size_t count = (size_t)(thread->locks_top - thread->locks_base) - first_lock;
@@ -49,8 +51,9 @@ static void save_interpreted(JavaThread *thread, const Frame *frame, const Value
     if (may_unload) handle_new(thread, class_mirror(method->holder));
     SlotMap map = frame_slot_map(frame, end);
     size_t count = (size_t)method->max_locals + map.stack_depth;
-    OpenRecord record = record_open(thread, (SavedFrame){method, count + has_lock + 1, end ? SAVED_CALLING : SAVED_LOCKING,
-                                                        (uint16_t)frame_bci(frame), may_unload});
+    OpenRecord record =
+        record_open(thread, (SavedFrame){method, count + has_lock + 1, end ? SAVED_CALLING : SAVED_LOCKING,
+                                         (uint16_t)frame_bci(frame), may_unload});
     memcpy(record.words, frame->locals, method->max_locals * sizeof(Value));
     memcpy(record.words + method->max_locals, frame_operands(frame), map.stack_depth * sizeof(Value));
     for (size_t i = 0; i < count; i++)
@@ -80,7 +83,9 @@ static bool try_gather(JavaThread *thread, const Frame *entry, bool shows_native
     return true;
 }
 
-static Ref older_segment(const Frame *entry) { return get_ref(value_ref(entry->locals[0]), known.Continuation_vm_frames); }
+static Ref older_segment(const Frame *entry) {
+    return get_ref(value_ref(entry->locals[0]), known.Continuation_vm_frames);
+}
 
 static size_t word_count_from(Ref segment) {
     if (ref_is_null(segment)) return 0;
@@ -90,8 +95,6 @@ static size_t word_count_from(Ref segment) {
 static Ref try_make_segment(JavaThread *thread, const Frame *entry, const Root *references) {
     size_t word_count = thread->saved_words.count, reference_count = (size_t)(thread->handles_top - references);
     size_t older_word_count = word_count_from(older_segment(entry));
-    // A recursion that yields at every level would fill the heap. Refused, it stays on the stack, and overflows that.
-    if (older_word_count > (size_t)(thread->stack_overflow_limit - thread->stack_base)) return NULL_REF;
     *(SegmentHead *)thread->saved_words.items = (SegmentHead){{HEAD_WORDS, SEGMENT_FIRST_REFERENCE}, older_word_count};
 
     Ref records = gc_allocate_array(&thread->gc, primitive_array_classes[TYPE_LONG]->id, (int32_t)word_count);
@@ -99,15 +102,20 @@ static Ref try_make_segment(JavaThread *thread, const Frame *entry, const Root *
     memcpy(array_data(records), thread->saved_words.items, word_count * sizeof(uint64_t));
     Handle kept_records = handle_new(thread, records);
     const Class *object_array = pointer_load_acquire(&known.Object->array_class);
-    Ref segment = gc_allocate_array(&thread->gc, object_array->id, (int32_t)(SEGMENT_FIRST_REFERENCE + reference_count));
+    Ref segment =
+        gc_allocate_array(&thread->gc, object_array->id, (int32_t)(SEGMENT_FIRST_REFERENCE + reference_count));
     if (ref_is_null(segment)) return NULL_REF;
     array_set(segment, SEGMENT_OLDER, older_segment(entry));
     array_set(segment, SEGMENT_RECORDS, deref(kept_records));
-    for (size_t i = 0; i < reference_count; i++) array_set(segment, SEGMENT_FIRST_REFERENCE + i, root_get(references[i]));
+    for (size_t i = 0; i < reference_count; i++)
+        array_set(segment, SEGMENT_FIRST_REFERENCE + i, root_get(references[i]));
     return segment;
 }
 
 Ref stack_try_save(JavaThread *thread, const Frame *entry, size_t first_lock, Waiter *waiter) {
+    // A recursion that yields at every level would fill the heap. Refused, it stays on the stack, and overflows that.
+    if (word_count_from(older_segment(entry)) > (size_t)(thread->stack_overflow_limit - thread->stack_base))
+        return NULL_REF;
     HANDLE_SCOPE(thread);
     const Root *references = thread->handles_top;
     thread->saved_words.count = 0;
