@@ -90,9 +90,13 @@ void gc_thread_detach(GcThread *self) {
     self->marking_top = self->marking_bottom = NULL;
 }
 
+size_t gc_thread_unused_bytes(const GcThread *thread) {
+    uintptr_t unused_bytes = thread->buffer_limit - thread->buffer_top;
+    return unused_bytes < REGION_BYTES ? unused_bytes : 0;
+}
+
 // Another thread's figure is good to within one buffer.
 uint64_t gc_thread_allocated_bytes(const GcThread *thread) {
     uint64_t allocated_bytes = word_load(&thread->allocated_bytes);
-    uintptr_t unused_bytes = thread->buffer_limit - thread->buffer_top;
-    return unused_bytes < REGION_BYTES ? allocated_bytes - unused_bytes : allocated_bytes;
+    return allocated_bytes - gc_thread_unused_bytes(thread);
 }

@@ -27,5 +27,6 @@ void gc_thread_detach(GcThread *self);
 
 // Brings the roots of a stopped thread up to date. Whoever reads another thread's stack calls this first.
 void gc_thread_process_roots(GcThread *thread);
-void gc_thread_catch_up(GcThread *thread); // The same for a cycle, which may leave a dormant thread alone.
+void gc_thread_catch_up(GcThread *thread);             // The same for a cycle, which may leave a dormant thread alone.
+size_t gc_thread_unused_bytes(const GcThread *thread); // Of its buffer.
 uint64_t gc_thread_allocated_bytes(const GcThread *thread);

@@ -144,7 +144,7 @@ class Program:
     def javac_arguments(self, output: Path) -> list[str]:
         flags = self.stated("flags")
         exports = [flag for flag in flags if flag.startswith("--add-exports=")]
-        options = ["-g", "-nowarn", "-proc:none", "-XDignore.symbol.file", "-encoding", "UTF-8", *exports]
+        options = ["-g", "-Xlint:none,-removal", "-proc:none", "-XDignore.symbol.file", "-encoding", "UTF-8", *exports]
         options += ["--enable-preview", "--source", str(jdk_version())] if self.is_preview() else []
         paths = ["-sourcepath", ":".join(map(str, self.libraries)), "-cp", self.class_path(output), "-d", str(output)]
         return [*options, *self.stated("javac"), *paths, str(self.source)]

@@ -10,3 +10,5 @@ void library_host_construct_main_group(JavaThread *thread, Handle group, Handle 
 void library_host_fill_mirror(Ref mirror, const Class *class);
 // Calls linkCallSite or linkDynamicConstant. `arguments` are the caller, the constant's index, and the five others.
 Value library_host_link(JavaThread *thread, Method *upcall, Value *arguments);
+// Throws NoSuchFieldError in the words of this JDK.
+void library_host_throw_no_such_field(JavaThread *thread, const Class *named, Symbol *name, Symbol *descriptor);

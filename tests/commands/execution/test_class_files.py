@@ -20,17 +20,17 @@ boot Misnamed: threw java.lang.ClassFormatError
 boot Unsound: threw java.lang.VerifyError
 boot Sound: ran
 """
-EXPORT = "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED"
+CLASS_PATH = "classes:/usr/share/java/asm.jar"
 
 
 @pytest.mark.parametrize("mode", ["-Xint", "-Xcomp"])
 def test_the_specification_wins_and_the_limits_hold(rapidan, here, mode):
     (here / "boot").mkdir()
-    assert rapidan(mode, EXPORT, "-Xbootclasspath/a:boot", "-cp", "classes", "Strict").stdout == EXPECTED
+    assert rapidan(mode, "-Xbootclasspath/a:boot", "-cp", CLASS_PATH, "Strict").stdout == EXPECTED
 
 
 def test_a_small_class_cannot_take_vast_memory(rapidan, without_sanitizer):
-    printed = rapidan(EXPORT, "-Xss8m", "-XX:MaxMetaspaceSize=32m", "-cp", "classes", "Vast").stdout
+    printed = rapidan("-Xss8m", "-XX:MaxMetaspaceSize=32m", "-cp", CLASS_PATH, "Vast").stdout
     *outcomes, metadata_mebibytes, process_mebibytes = printed.splitlines()
     null = "threw java.lang.NullPointerException: Cannot read the array length"
     assert outcomes == [

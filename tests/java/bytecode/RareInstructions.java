@@ -1,9 +1,9 @@
-// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
-import static jdk.internal.org.objectweb.asm.Opcodes.*;
+// jars: /usr/share/java/asm.jar
+import static org.objectweb.asm.Opcodes.*;
 
 import java.util.function.Consumer;
-import jdk.internal.org.objectweb.asm.Label;
-import jdk.internal.org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
 
 /** Valid code that javac seldom or never writes. */
 public class RareInstructions {

@@ -1,12 +1,12 @@
-// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+// jars: /usr/share/java/asm.jar
 // args: 0 120
-import static jdk.internal.org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.*;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Random;
 import java.util.SplittableRandom;
-import jdk.internal.org.objectweb.asm.*;
+import org.objectweb.asm.*;
 
 /**
  * Random methods that verify, but that no compiler would write: blocks that jump anywhere, handlers that cover

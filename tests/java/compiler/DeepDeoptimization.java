@@ -1,8 +1,9 @@
-// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED -Xbatch
-import static jdk.internal.org.objectweb.asm.Opcodes.*;
+// flags: -Xbatch
+// jars: /usr/share/java/asm.jar
+import static org.objectweb.asm.Opcodes.*;
 
 import java.lang.reflect.Method;
-import jdk.internal.org.objectweb.asm.Label;
+import org.objectweb.asm.Label;
 
 /** Every level of a recursion starts as a small compiled frame and becomes a huge interpreted one. */
 public class DeepDeoptimization {

@@ -1,9 +1,9 @@
-// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
-import static jdk.internal.org.objectweb.asm.Opcodes.*;
+// jars: /usr/share/java/asm.jar
+import static org.objectweb.asm.Opcodes.*;
 
 import java.lang.invoke.*;
 import java.util.Arrays;
-import jdk.internal.org.objectweb.asm.*;
+import org.objectweb.asm.*;
 
 /** Constants and call sites that a bootstrap method computes: once each, and a failure is remembered too. */
 public class DynamicConstants {

@@ -1,12 +1,12 @@
 import java.lang.reflect.InvocationTargetException;
 import java.util.function.Consumer;
-import jdk.internal.org.objectweb.asm.ClassWriter;
-import jdk.internal.org.objectweb.asm.MethodVisitor;
-import jdk.internal.org.objectweb.asm.Opcodes;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /**
  * Writes the class files that javac will not. A test that uses it states
- * `flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED`.
+ * `jars: /usr/share/java/asm.jar`.
  */
 public final class Forge implements Opcodes {
     public static final String OBJECT = "java/lang/Object";

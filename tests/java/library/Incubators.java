@@ -1,3 +1,4 @@
+// jdks: 17
 // flags: --add-modules=jdk.incubator.vector,jdk.incubator.foreign
 // javac: --add-modules=jdk.incubator.vector,jdk.incubator.foreign
 import jdk.incubator.foreign.*;

@@ -82,7 +82,7 @@ public class ManyThreads {
     public static void main(String[] args) throws Exception {
         Thread deep = Threads.start("deep", () -> descend(3000));
         Threads.await(deep, Thread.State.TIMED_WAITING);
-        Show.value("whole stack", () -> deep.getStackTrace().length / 100);
+        Show.value("whole stack", () -> BEAN.getThreadInfo(deep.getId(), Integer.MAX_VALUE).getStackTrace().length / 100);
         long[] unknown = new long[5_000_000];
         Arrays.fill(unknown, Long.MAX_VALUE);
         Show.value("millions of ids", () -> BEAN.getThreadInfo(unknown).length);

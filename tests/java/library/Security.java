@@ -1,3 +1,4 @@
+// jdks: 17 21
 // flags: -Djava.security.manager=allow
 import java.nio.ByteBuffer;
 import java.security.*;

@@ -34,7 +34,7 @@ public class ThreadDumps {
         String line;
         while (!(line = output.readLine()).startsWith("Found 1")) {
             isShown = line.matches("\"(left|right)\" #.*") || isShown && !line.isEmpty();
-            if (isShown && !line.contains("$$Lambda")) System.out.println(line.replaceAll("#.* nid=\\w+| +\\[.*|<0x\\p{XDigit}{16}>", ""));
+            if (isShown && !line.matches(".*(\\$\\$Lambda|runWith).*")) System.out.println(line.replaceAll("#.* nid=\\w+| +\\[.*|<0x\\p{XDigit}{16}>", ""));
             if (line.contains("which is held by")) System.out.println(line);
         }
         System.out.println(line);

@@ -1,4 +1,4 @@
-// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+// jars: /usr/share/java/asm.jar
 
 /** Loading a chain of superclasses that is too long for the stack is a StackOverflowError, which spoils nothing. */
 public class DeepHierarchies {

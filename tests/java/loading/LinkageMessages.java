@@ -1,7 +1,7 @@
-// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+// jars: /usr/share/java/asm.jar
 import java.util.function.Consumer;
-import jdk.internal.org.objectweb.asm.MethodVisitor;
-import jdk.internal.org.objectweb.asm.Opcodes;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /** An instruction that cannot be linked says why in the words that users of `java` know, each time it is reached. */
 public class LinkageMessages implements Opcodes {

@@ -1,11 +1,12 @@
-// flags: -Xmx128m --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+// flags: -Xmx128m
+// jars: /usr/share/java/asm.jar
 // args: 0 1000
-import static jdk.internal.org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.*;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.*;
 import java.util.*;
-import jdk.internal.org.objectweb.asm.Label;
+import org.objectweb.asm.Label;
 
 /**
  * Changes one thing in a valid class file, and then defines, links, reflects on and runs it. Each step must end as it

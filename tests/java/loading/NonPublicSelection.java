@@ -1,6 +1,6 @@
-// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+// jars: /usr/share/java/asm.jar
 // java: -Xint
-import static jdk.internal.org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.*;
 
 import java.util.function.ToIntFunction;
 

@@ -1,8 +1,8 @@
-// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+// jars: /usr/share/java/asm.jar
 import java.util.function.Consumer;
-import jdk.internal.org.objectweb.asm.Label;
-import jdk.internal.org.objectweb.asm.MethodVisitor;
-import jdk.internal.org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /** Class files with no StackMapTable are verified by type inference, which reads every part of the class. */
 public class OldClassFiles implements Opcodes {

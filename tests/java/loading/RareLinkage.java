@@ -1,5 +1,5 @@
-// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
-import static jdk.internal.org.objectweb.asm.Opcodes.*;
+// jars: /usr/share/java/asm.jar
+import static org.objectweb.asm.Opcodes.*;
 
 import java.lang.invoke.MethodHandle;
 

@@ -1,11 +1,11 @@
-// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+// jars: /usr/share/java/asm.jar
 import java.lang.invoke.MethodHandles;
 import java.util.concurrent.CyclicBarrier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import jdk.internal.org.objectweb.asm.Label;
-import jdk.internal.org.objectweb.asm.MethodVisitor;
-import jdk.internal.org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 
 /** The corners of chapters 4 and 5 of the specification: sealing, nests, selection, constraints, verification. */
 public class Specification implements Opcodes {
@@ -18,19 +18,18 @@ public class Specification implements Opcodes {
         };
     }
 
-    @SuppressWarnings("deprecation")
     static Forge permitting(Forge sealed, String heir) {
-        sealed.writer.visitPermittedSubclassExperimental(heir);
+        sealed.writer.visitPermittedSubclass(heir);
         return sealed;
     }
 
     static void sealing() {
         Show.value("permitted", () -> Forge.load(Forge.type("q/B", "p/A"), permitting(Forge.type("p/A"), "q/B")));
-        Show.value("not permitted", () -> Forge.load(Forge.type("C", "A"), permitting(Forge.type("A"), "B")));
-        Show.value("sealed interface", () -> Forge.load(Forge.type("C", Forge.OBJECT, "I"), permitting(Forge.anInterface("I"), "B")));
-        Show.value("sealed superinterface", () -> Forge.load(Forge.anInterface("J", "I"), permitting(Forge.anInterface("I"), "B")));
-        Show.value("permitted, but shy and elsewhere", () -> Forge.load(new Forge(V17, ACC_SUPER, "q/B", "p/A"), permitting(Forge.type("p/A"), "q/B")));
-        Show.value("permitted, but in another module", () -> {
+        Show.kind("not permitted", () -> Forge.load(Forge.type("C", "A"), permitting(Forge.type("A"), "B")));
+        Show.kind("sealed interface", () -> Forge.load(Forge.type("C", Forge.OBJECT, "I"), permitting(Forge.anInterface("I"), "B")));
+        Show.kind("sealed superinterface", () -> Forge.load(Forge.anInterface("J", "I"), permitting(Forge.anInterface("I"), "B")));
+        Show.kind("permitted, but shy and elsewhere", () -> Forge.load(new Forge(V17, ACC_SUPER, "q/B", "p/A"), permitting(Forge.type("p/A"), "q/B")));
+        Show.kind("permitted, but in another module", () -> {
             Class<?> sealed = Forge.load(permitting(Forge.type("A"), "B"));
             return new Isolated().with("B", Forge.type("B", "A").bytes()).borrowing("A", sealed.getClassLoader()).loadClass("B");
         });

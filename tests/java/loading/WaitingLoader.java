@@ -1,3 +1,4 @@
+// jdks: 17
 import java.util.concurrent.CountDownLatch;
 
 /** A loader that gives up its lock with wait() is woken by the next thread that wants the class, which gets its result. */

@@ -1,8 +1,8 @@
-// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+// jars: /usr/share/java/asm.jar
 import java.lang.invoke.*;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
-import jdk.internal.org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /** Every question that Class can put to the VM, about classes that have no class file or a strange one. */
 public class OddClasses implements Opcodes {

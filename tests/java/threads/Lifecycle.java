@@ -17,7 +17,7 @@ public class Lifecycle {
         inherited.set("inherited");
         Thread child = new Thread(new ThreadGroup("group"), () -> {
             Thread.currentThread().setName("renamed \u00e9\u4e16 to more than sixteen bytes");
-            System.out.println(Thread.currentThread() + " " + inherited.get());
+            System.out.println(Thread.currentThread().toString().replaceFirst("#\\d+,", "") + " " + inherited.get());
         });
         child.setPriority(Thread.MIN_PRIORITY);
         System.out.println(child.getState() + " " + child.isAlive() + " " + child.getStackTrace().length);

@@ -1,3 +1,4 @@
+// jdks: 17
 /** A thread that is stopped before it is started ends as soon as it is. */
 public class StoppedBeforeStart {
     @SuppressWarnings({"deprecation", "removal"})

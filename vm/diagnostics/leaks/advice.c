@@ -33,6 +33,9 @@ static const Rule rules[] = {
     {{"java.lang.Thread.inheritedAccessControlContext"},
      {"access-control-context", "A thread that its code created has inherited its protection domain. Create such "
                                 "threads from the host's code, inside AccessController.doPrivileged()."}},
+    {{"java.lang.VirtualThread.cont"},
+     {"virtual-thread", "A virtual thread that has not ended holds it. Interrupt the thread, or close its executor, "
+                        "when the loader is retired."}},
     {{"java.lang.Throwable.backtrace"},
      {"exception-backtrace", "A stored exception names its classes in its backtrace. Keep the text or the "
                              "StackTraceElements, or make the exception with writableStackTrace false."}},
@@ -56,7 +59,7 @@ const Advice *advice_for(const Step *steps, size_t step_count) {
     for (const Rule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
         for (size_t i = 0; i < step_count; i++)
             if (rule_matches(rule, &steps[i])) return &rule->advice;
-    static const Rule runnable = {.fields = {"java.lang.Thread.target"}};
+    static const Rule runnable = {.fields = {"java.lang.Thread.target", "java.lang.Thread.holder"}};
     bool is_own_thread = steps[0].kind == STEP_THREAD && (step_count == 1 || rule_matches(&runnable, &steps[1]));
     return is_own_thread || steps[0].kind == STEP_METHOD ? &running_thread : NULL;
 }

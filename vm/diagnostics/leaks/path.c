@@ -2,6 +2,7 @@
 #include "classloading/link/lookup.h"
 #include "vm/diagnostics/leaks/report.h"
 #include "vm/runtime/classes/mirror.h"
+#include "vm/runtime/continuations/segments.h"
 #include "vm/runtime/frames/stack_walk.h"
 #include "vm/runtime/objects/object.h"
 #include "vm/runtime/objects/strings.h"
@@ -36,8 +37,10 @@ static void print_frame(Text *text, const JavaThread *thread, const JavaFrame *f
         java_frame_print(text, *frame);
         text_printf(text, " in ");
     }
-    text_printf(text, "thread");
-    print_quoted(text, get_ref(thread_object(thread), known.Thread_name));
+    Ref current = root_get(thread->current);
+    bool is_virtual = object_class(current) == known.VirtualThread;
+    text_printf(text, "%sthread", is_virtual ? "virtual " : "");
+    print_quoted(text, get_ref(current, known.Thread_name));
 }
 
 static StepKind describe_running_method(Text *via, const HeapRoot *root) {
@@ -145,18 +148,50 @@ static void add_step(PathBuilder *builder, StepKind kind, const Text *via, Ref t
                                         arena_keep_text(builder->arena, &name), .repeats = 1});
 }
 
+// Where a path is among the objects in which a continuation keeps its frames.
+typedef struct {
+    Root virtual_thread; // The last that the path has passed.
+    bool is_in_segment;
+} SavedFrames;
+
+// Those objects are the VM's own, so a path goes from the continuation straight to what a frame holds.
+static bool try_pass_saved_frames(PathBuilder *builder, SavedFrames *saved, Ref holder, uint32_t edge, Ref object) {
+    size_t offset = (size_t)edge * SLOT_BYTES;
+    if (object_class(holder) == known.VirtualThread) saved->virtual_thread = root_of(holder);
+    if (!saved->is_in_segment) {
+        bool is_continuation = known.Continuation && class_is_subtype(object_class(holder), known.Continuation);
+        return saved->is_in_segment = is_continuation && offset == known.Continuation_vm_frames;
+    }
+    JavaFrame frame;
+    size_t index = (offset - ARRAY_DATA_OFFSET) / SLOT_BYTES;
+    if (index == SEGMENT_OLDER) return true;
+    SCOPED_TEXT(via);
+    Ref thread = root_get(saved->virtual_thread);
+    if (segment_find_frame(holder, index, &frame)) java_frame_print(&via, frame);
+    text_printf(&via, "%sof ", via.length ? " " : "");
+    if (ref_is_null(thread)) {
+        text_printf(&via, "a continuation");
+    } else {
+        text_printf(&via, "virtual thread #%ld", FIELD(int64_t, thread, known.Thread_tid));
+        print_quoted(&via, get_ref(thread, known.Thread_name));
+    }
+    add_step(builder, STEP_FRAME, &via, object);
+    saved->is_in_segment = false;
+    return true;
+}
+
 static void add_steps_from_root(PathBuilder *builder, const Search *search, NodeIndex end) {
     VECTOR(const Node *) backwards = {0};
     for (NodeIndex at = end; at != NO_NODE; at = search->nodes.items[at].parent)
         VECTOR_PUSH(&backwards, &search->nodes.items[at]);
-    while (backwards.count > 0) {
+    for (SavedFrames saved = {0}; backwards.count > 0;) {
         const Node *node = VECTOR_POP(&backwards);
         Ref object = root_get(node->object);
+        Ref holder = node->parent == NO_NODE ? NULL_REF : root_get(search->nodes.items[node->parent].object);
+        if (!ref_is_null(holder) && try_pass_saved_frames(builder, &saved, holder, node->edge, object)) continue;
         SCOPED_TEXT(via);
-        StepKind kind =
-            node->parent == NO_NODE
-                ? describe_root(&via, &search->roots.items[node->edge], object)
-                : describe_edge(&via, root_get(search->nodes.items[node->parent].object), node->edge, object);
+        StepKind kind = node->parent == NO_NODE ? describe_root(&via, &search->roots.items[node->edge], object)
+                                                : describe_edge(&via, holder, node->edge, object);
         add_step(builder, kind, &via, object);
     }
     VECTOR_FREE(&backwards);

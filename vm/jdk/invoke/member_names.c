@@ -8,6 +8,7 @@
 #include "vm/runtime/classes/initialization.h"
 #include "vm/runtime/frames/frame.h"
 #include "vm/runtime/library/intrinsics.h"
+#include "vm/runtime/library_host.h"
 #include "vm/runtime/objects/results.h"
 #include "vm/runtime/objects/strings.h"
 #include "vm/runtime/resolution/resolution.h"
@@ -136,7 +137,7 @@ static void resolve_member(JavaThread *thread, Handle member_name, Class *caller
         if (field)
             set_field(deref(member_name), field, kind >= KIND_PUT_FIELD);
         else
-            throw_new(thread, "NoSuchFieldError", "%s", name->text);
+            library_host_throw_no_such_field(thread, named, name, descriptor);
         return;
     }
     Method *method = resolve_method(thread, caller, named, name, descriptor, opcode_of_reference_kind(kind));

@@ -77,9 +77,11 @@ EXPORT void JVM_GC(void) {
 EXPORT jlong JVM_MaxMemory(void) { return (jlong)gc_usage().max_bytes; }
 EXPORT jlong JVM_TotalMemory(void) { return (jlong)gc_usage().committed_bytes; }
 
+// The heap counts a buffer as used from when a thread takes it, but the caller can still fill its own.
 EXPORT jlong JVM_FreeMemory(void) {
     GcUsage usage = gc_usage();
-    return (jlong)(usage.committed_bytes - MIN(usage.used_bytes, usage.committed_bytes));
+    size_t used_bytes = usage.used_bytes - MIN(usage.used_bytes, gc_thread_unused_bytes(&current_thread()->gc));
+    return (jlong)(usage.committed_bytes - MIN(used_bytes, usage.committed_bytes));
 }
 
 // RMI asks for a collection when this many milliseconds seem too long.

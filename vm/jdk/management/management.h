@@ -6,6 +6,7 @@
 #include "gc/gc.h"
 #include "logging/pools.h"
 #include "vm/jdk/entry.h"
+#include "vm/jdk/versions/versions.h"
 
 typedef struct CycleRecord CycleRecord;
 typedef struct ExtraAttribute ExtraAttribute;
@@ -48,9 +49,10 @@ typedef struct {
                                  jint max_depth);
     void (*enable_notifications)(JNIEnv *env, jobject collector, jboolean is_on);
     void *unused_diagnostic_commands[5]; // The optional support leaves them out.
+    void *room_for_later_jdks;
 } ManagementTable;
 
-_Static_assert(sizeof(ManagementTable) == 40 * sizeof(void *), "libmanagement calls by position");
+_Static_assert(sizeof(ManagementTable) == MANAGEMENT_SLOTS * sizeof(void *), "libmanagement calls by position");
 
 void management_install_cycles(ManagementTable *table);
 void management_install_flags(ManagementTable *table);

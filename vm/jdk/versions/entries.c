@@ -1,4 +1,6 @@
-// Functions that the class library calls: those whose meaning has changed under one name, and its questions about the VM.
+// Functions that the class library calls: those whose meaning has changed under one name, and its questions about the
+// VM.
+#include "support/clock.h"
 #include "vm/jdk/jni/table.h"
 #include "vm/jdk/lang/stack_walker.h"
 #include "vm/jdk/versions/versions.h"
@@ -6,7 +8,6 @@
 #include "vm/runtime/library/known.h"
 #include "vm/runtime/objects/object.h"
 #include "vm/runtime/threads/parking.h"
-#include "support/clock.h"
 
 #include <string.h>
 
@@ -76,7 +77,8 @@ void management_table_rearrange(void **slots) {
     enum { TOTAL_IN_21 = 9, TOTAL_IN_17 = 32 }; // Where the total of allocated bytes is.
     if (!jdk_is_since(21)) return;
     void *total = slots[TOTAL_IN_17];
-    memmove((void *)&slots[TOTAL_IN_21 + 1], (void *)&slots[TOTAL_IN_21], (TOTAL_IN_17 - TOTAL_IN_21) * sizeof(void *));
+    memmove((void *)&slots[TOTAL_IN_21 + 1], (void *)&slots[TOTAL_IN_21],
+            (MANAGEMENT_SLOTS - 1 - TOTAL_IN_21) * sizeof(void *));
     slots[TOTAL_IN_21] = total;
 }
 

@@ -1,4 +1,5 @@
 // Methods of the class library that the VM calls, and objects that it fills in.
+#include "classloading/cld.h"
 #include "vm/jdk/invoke/member_names.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/jdk/versions/versions.h"
@@ -8,14 +9,13 @@
 #include "vm/runtime/objects/results.h"
 #include "vm/runtime/objects/strings.h"
 #include "vm/runtime/resolution/resolution.h"
-#include "classloading/cld.h"
 
 void library_host_construct_main_group(JavaThread *thread, Handle group, Handle parent, Handle name) {
     enum { MAX_PRIORITY = 10 };
     Method *constructor = known.ThreadGroup_new_child;
     if (jdk_is_since(21))
-        CALL(thread, constructor, handle_value(group), handle_value(parent), handle_value(name), int_value(MAX_PRIORITY),
-             int_value(false));
+        CALL(thread, constructor, handle_value(group), handle_value(parent), handle_value(name),
+             int_value(MAX_PRIORITY), int_value(false));
     else
         CALL(thread, constructor, handle_value(group), NO_VALUE, handle_value(parent), handle_value(name));
 }
@@ -32,16 +32,27 @@ Value library_host_link(JavaThread *thread, Method *upcall, Value *arguments) {
     return call_method(thread, upcall, arguments + 1);
 }
 
+void library_host_throw_no_such_field(JavaThread *thread, const Class *named, Symbol *name, Symbol *descriptor) {
+    SCOPED_TEXT(type);
+    descriptor_print_type(&type, descriptor_type_at(descriptor->text));
+    if (jdk_is_since(21))
+        throw_new(thread, "NoSuchFieldError", "Class %s does not have member field '%s %s'", class_java_name(named),
+                  type.chars, name->text);
+    else
+        throw_new(thread, "NoSuchFieldError", "%s", name->text);
+}
+
 uintptr_t library_find_native(JavaThread *thread, const Method *method, Ref function_name) {
     const Class *holder = method->holder;
     if (!jdk_is_since(25))
-        return CALL(thread, known.ClassLoader_findNative, ref_value(cld_loader(holder->cld)), ref_value(function_name)).bits;
+        return CALL(thread, known.ClassLoader_findNative, ref_value(cld_loader(holder->cld)), ref_value(function_name))
+            .bits;
     HANDLE_SCOPE(thread);
     Handle function = handle_new(thread, function_name);
     Ref name = string_from_text(thread, method->name->text);
     if (ref_is_null(name)) return 0;
-    return CALL(thread, known.ClassLoader_findNative, ref_value(cld_loader(holder->cld)), ref_value(class_mirror(holder)),
-                handle_value(function), ref_value(name))
+    return CALL(thread, known.ClassLoader_findNative, ref_value(cld_loader(holder->cld)),
+                ref_value(class_mirror(holder)), handle_value(function), ref_value(name))
         .bits;
 }
 

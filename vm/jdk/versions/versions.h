@@ -18,6 +18,7 @@ void jni_install_later_functions(void **slots);
 uintptr_t library_find_native(JavaThread *thread, const Method *method, Ref function_name);
 
 jint management_interface_version(void);
+enum { MANAGEMENT_SLOTS = 41 };
 void management_table_rearrange(void **slots); // From the order of JDK 17 to that of this one.
 
 // StackWalker's description of a frame: an element of its buffer.

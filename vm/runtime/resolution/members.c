@@ -6,6 +6,7 @@
 #include "classloading/link/access.h"
 #include "classloading/link/lookup.h"
 #include "vm/runtime/frames/exception.h"
+#include "vm/runtime/library_host.h"
 
 static void *throw_error(JavaThread *thread, LoadError *error) {
     throw_load_error(thread, error);
@@ -85,7 +86,7 @@ static void *throw_access_error(JavaThread *thread, LoadError *error, const Clas
 
 Field *find_field(JavaThread *thread, Class *from, Class *named, Symbol *name, Symbol *descriptor) {
     Field *field = class_find_field(named, name, descriptor);
-    if (!field) throw_new(thread, "NoSuchFieldError", "%s", name->text);
+    if (!field) library_host_throw_no_such_field(thread, named, name, descriptor);
     if (!field || !from) return field;
     bool in_nest = nest_gives_access(thread, from, field->holder, field->access);
     if (has_exception(thread)) return NULL;

@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /** Frames of every kind come back from a yield as they were, on whichever carrier. */
-public class ManyThreads {
+public class Multitudes {
     record Pair(long number, String text) {}
 
     static final ThreadLocal<Integer> OWN = new ThreadLocal<>();
