@@ -45,6 +45,12 @@ def jdk():
     return oracle.jdk()
 
 
+@pytest.fixture(scope="session", params=[each for each in oracle.jdks() if each >= oracle.jdk_version()])
+def each_jdk(request):
+    """Each installed JDK that can run what the first one compiles."""
+    return oracle.jdks()[request.param]
+
+
 @pytest.fixture(scope="session")
 def build(request):
     return Path(request.config.getoption("--build")).resolve()

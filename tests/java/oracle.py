@@ -31,6 +31,7 @@ MODES: dict[str, list[str]] = {
     "deopt": ["-Xcomp", "-XX:+StressDeoptimization"],
 }
 KNOWN_VERSIONS = (17, 21, 25)
+NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED"  # Without it, JDK 25 warns of each library that is loaded.
 
 
 def version_of(home: Path) -> int:

@@ -1,5 +1,6 @@
 """The leak report, its exit code and the Java API."""
 
+import re
 import contextlib
 import fcntl
 import json
@@ -166,6 +167,14 @@ def test_a_report_waits_for_a_stderr_that_does_not_block(build, here):
     assert child.returncode == 0 and len(text) > room and text.count("CUT>") >= 9
 
 
+def test_a_frame_of_a_parked_virtual_thread_is_named(rapidan, each_jdk):
+    if oracle.version_of(each_jdk) < 21:
+        pytest.skip("virtual threads came with JDK 21")
+    text = rapidan(f"--jdk={each_jdk}", "-XX:LeakReport=-", "-cp", "classes", "Leaky", "virtual").stderr
+    assert re.search(r'CUT> frame +Leaky\.parkWithPlugin\(.*\) of virtual thread #\d+ "parked" -> Leaky\$Plugin', text)
+    assert "Advice: A virtual thread" in text
+
+
 def test_each_well_known_cause_gets_its_advice(rapidan, here):
     rapidan("-XX:LeakReport=out.json", "--run", "LeakCauses")
     leaks = reports_in(here / "out.json")[0]["leaks"]
@@ -179,9 +188,8 @@ def test_each_well_known_cause_gets_its_advice(rapidan, here):
         "WeakMapValue": "weak-hash-map",
         "Bean": "bean-introspector",
         "LogFilter": "logger",
-        "InheritedContext": "access-control-context",
         "CachedException": "exception-backtrace",
-    }
+    } | ({"InheritedContext": "access-control-context"} if oracle.jdk_version() < 25 else {})
     assert [leak["loader_name"] for leak in leaks if leak["held"] == "softly"] == ["Bean"]
 
 

@@ -22,8 +22,11 @@ def test_what_native_code_defines_in_the_boot_loader_is_checked(rapidan, made):
     ]
 
 
+TWICE_THE_LEAST = ("1.0E-323\n", "9.9E-324\n")  # As the JDKs print it.
+
+
 def test_loading_a_library_leaves_subnormal_numbers_on(rapidan, made):
-    assert rapidan("-cp", made("FastMath.java"), "FastMath", made("fast_math.c")).stdout == "1.0E-323\n"
+    assert rapidan("-cp", made("FastMath.java"), "FastMath", made("fast_math.c")).stdout in TWICE_THE_LEAST
 
 
 @pytest.mark.parametrize("arguments, code", [([], 0), (["exit"], 7)])

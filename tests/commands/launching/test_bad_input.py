@@ -2,6 +2,7 @@
 
 import zipfile
 
+import oracle
 import pytest
 
 
@@ -11,7 +12,7 @@ import pytest
         ["Missing"],
         ["classes/Echo.class"],
         ["-cp", "classes", "Echo$NoMain"],
-        ["-cp", "classes", "Echo$InstanceMain"],
+        *([["-cp", "classes", "Echo$InstanceMain"]] if oracle.jdk_version() < 25 else []),
         ["-cp", ".", "classes.Echo"],
         ["-jar", "missing.jar"],
         ["-jar", "classes/Echo.class"],
@@ -44,7 +45,7 @@ def test_a_jar_without_a_main_class(like_java, here):
         (lambda data: b"", "ClassFormatError: Truncated class file"),
         (lambda data: b"text" + data[4:], "ClassFormatError: Incompatible magic value"),
         (
-            lambda data: data[:7] + bytes([65]) + data[8:],
+            lambda data: data[:7] + bytes([99]) + data[8:],
             "UnsupportedClassVersionError: Echo has been compiled by a more",
         ),
     ],

@@ -7,8 +7,8 @@ import pytest
 UNLOCK = ["-XX:+UnlockDiagnosticVMOptions", "-XX:+UnlockExperimentalVMOptions"]
 
 
-def test_every_flag_of_java_is_accepted_with_its_own_value(run, rapidan, jdk, here):
-    listed = run(jdk / "bin/java", *UNLOCK, "-XX:+PrintFlagsFinal", "-version").stdout
+def test_every_flag_of_java_is_accepted_with_its_own_value(run, rapidan, each_jdk, here):
+    listed = run(each_jdk / "bin/java", *UNLOCK, "-XX:+PrintFlagsFinal", "-version").stdout
     rows = re.findall(r"^ *(\w+) (\w+) += (\S*) +\{", listed, re.M)
     assert len(rows) > 800
     options = [
@@ -19,8 +19,8 @@ def test_every_flag_of_java_is_accepted_with_its_own_value(run, rapidan, jdk, he
     assert rapidan("-XX:VMOptionsFile=options", "-version").stderr.count("warning") == 1
 
 
-def test_every_log_tag_of_java_is_accepted(run, rapidan, jdk):
-    tags = run(jdk / "bin/java", "-Xlog:help").stdout.split("Available log tags:\n")[1].splitlines()[0].split(",")
+def test_every_log_tag_of_java_is_accepted(run, rapidan, each_jdk):
+    tags = run(each_jdk / "bin/java", "-Xlog:help").stdout.split("Available log tags:\n")[1].splitlines()[0].split(",")
     assert len(tags) > 150
     rapidan("-Xlog:" + ",".join(f"{tag.strip()}*=off" for tag in tags), "-version")
 

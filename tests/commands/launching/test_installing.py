@@ -1,5 +1,6 @@
 """However it is installed, rapidan runs from any folder, wherever it is moved, with its sources gone."""
 
+import re
 import shutil
 
 import pytest
@@ -66,6 +67,6 @@ def test_bash_completes_options_and_programs(run, top, build, typed, offered):
 def test_the_manual_names_only_real_options(rapidan, top):
     manual = (top / "packaging/rapidan.1").read_text().replace("\\-", "-")
     options = manual[manual.index(".SH OPTIONS") : manual.index(".SH ENVIRONMENT")]
-    named = [word.replace(":+", ":[+-]") for word in options.split() if word.startswith("-")]
+    named = [re.sub(":[+-]", ":[+-]", word) for word in options.split() if word.startswith("-")]
     usage = rapidan("--help").stdout
     assert named and [option for option in named if option not in usage] == []

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import zipfile
 
+import oracle
 import pytest
 
 ECHO = ["-cp", "classes", "Echo"]
@@ -90,17 +91,18 @@ def test_a_manifest_names_libraries_and_opens_packages(like_java, here):
 
 
 def test_a_source_file_and_a_module_run(like_java, run, jdk, here):
-    (here / "Main.java").write_text(
+    (here / "app").mkdir()
+    (here / "app/Main.java").write_text(
         "package app; public class Main { public static void main(String[] a) { System.out.println(a[0]); } }"
     )
-    assert like_java("Main.java", "source").stdout == "source\n"
+    assert like_java("app/Main.java", "source").stdout == "source\n"
     (here / "module-info.java").write_text("module app {}")
-    run(jdk / "bin/javac", "-d", "modules/app", "Main.java", "module-info.java")
+    run(jdk / "bin/javac", "-d", "modules/app", "app/Main.java", "module-info.java")
     assert like_java("-p", "modules", "-m", "app/app.Main", "module").stdout == "module\n"
 
 
 def test_the_version_and_help_name_the_product(rapidan):
-    assert 'version "17' in rapidan("-version").stderr
+    assert f'version "{oracle.jdk_version()}' in rapidan("-version").stderr
     assert "rapidan" in rapidan("--version").stdout.lower()
     assert "-XX:[+-]StressGC" in rapidan("--help").stdout
     assert "Usage: rapidan" in rapidan(code=1).stderr
@@ -127,9 +129,30 @@ def test_the_vm_runs_from_a_folder_with_spaces(run, build, here):
 def test_a_java_home_of_another_version_is_passed_over(rapidan, jdk, here):
     (here / "old").mkdir()
     (here / "old/release").write_text('JAVA_VERSION="11.0.2"\n')
-    rapidan(*ECHO, env={"JAVA_HOME": str(here / "old")})
-    rapidan(f"--jdk={jdk}", *ECHO)
-    assert "17" in rapidan("--jdk=old", *ECHO, code=1).stderr
+    done = rapidan(*ECHO, env={"JAVA_HOME": str(here / "old"), "PATH": f"{jdk}/bin"})
+    assert f"JAVA_HOME is a JDK 11, and rapidan needs a JDK 17, 21 or 25. Using '{jdk}'" in done.stderr
+    assert "is a JDK 11. rapidan needs a JDK 17, 21 or 25" in rapidan("--jdk=old", *ECHO, code=1).stderr
+
+
+def test_the_option_comes_before_java_home_and_that_before_the_path(rapidan, jdk, each_jdk):
+    version = f'version "{oracle.version_of(each_jdk)}'
+    assert version in rapidan(f"--jdk={each_jdk}", "-version", env={"JAVA_HOME": str(jdk)}).stderr
+    assert version in rapidan("-version", env={"JAVA_HOME": str(each_jdk), "PATH": f"{jdk}/bin"}).stderr
+    assert version in rapidan("-version", env={"JAVA_HOME": "", "PATH": f"{each_jdk}/bin"}).stderr
+
+
+def test_javac_and_jshell_of_each_jdk_run(rapidan, run, build, each_jdk, here):
+    (here / "Sum.java").write_text("class Sum { public static void main(String[] a) { System.out.println(6 * 7); } }")
+    run(each_jdk / "bin/javac", f"-J-XXaltjvm={build}", "Sum.java")
+    assert rapidan(f"--jdk={each_jdk}", "Sum").stdout == "42\n"
+    shell = ["-m", "jdk.jshell/jdk.internal.jshell.tool.JShellToolProvider", "--execution=local", "-"]
+    typed = 'System.out.println(System.getProperty("java.vm.name"))'
+    assert "rapidan" in rapidan(f"--jdk={each_jdk}", f"-Duser.home={here}", *shell, stdin=typed).stdout
+
+
+def test_a_linked_image_will_do(rapidan, run, jdk, here):
+    run(jdk / "bin/jlink", "--add-modules", "java.base", "--output", "image")
+    assert rapidan("--jdk=image", *ECHO).stdout == "[] null\n"
 
 
 def test_flags_with_a_meaning_have_it(like_java):

@@ -105,7 +105,15 @@ def full_pipe():
 
 
 def test_a_section_that_hangs_is_given_up_and_the_rest_is_saved(build, here, made, full_pipe, without_sanitizer):
-    program = ["-XX:ErrorFile=report", "-cp", made("Crashing.java"), "Crashing", made("crashing.c"), "null"]
+    program = [
+        oracle.NATIVE_ACCESS,
+        "-XX:ErrorFile=report",
+        "-cp",
+        made("Crashing.java"),
+        "Crashing",
+        made("crashing.c"),
+        "null",
+    ]
     command = [build / "rapidan", *program]
     done = subprocess.run(command, cwd=here, env=oracle.ENVIRONMENT, stderr=full_pipe, timeout=120)
     assert done.returncode == -SIGSEGV

@@ -3,6 +3,7 @@
 import json
 import re
 
+import oracle
 import pytest
 
 
@@ -33,10 +34,15 @@ def test_too_little_address_space_is_never_a_crash(limited, without_sanitizer, k
     assert (done.returncode, is_refused or has_run_out) in [(0, False), (1, True)], done.stdout + done.stderr
 
 
+needs_security_manager = pytest.mark.skipif(oracle.jdk_version() > 17, reason="Barren is a security manager")
+
+
+@needs_security_manager
 def test_user_threads_and_hooks_run_though_the_launcher_at_first_cannot_attach(rapidan):
     assert rapidan("-cp", "classes", "Barren", "outlived").stdout == "goes on\nhook\n"
 
 
+@needs_security_manager
 def test_reports_are_saved_though_the_launcher_can_never_attach(rapidan, here):
     done = rapidan("-XX:Record=run.json", "-XX:LeakReport=leaks.json", "-cp", "classes", "Barren")
     assert not done.stdout and "the shutdown hooks cannot run" in done.stderr

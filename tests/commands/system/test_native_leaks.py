@@ -3,6 +3,7 @@
 import re
 import subprocess
 
+import oracle
 import pytest
 
 FULL = 1_000_000
@@ -36,7 +37,15 @@ def period(count):
 @pytest.fixture
 def tenants(rapidan, made):
     def tenants(count, *flags, **options):
-        program = ["-cp", made("Tenants.java"), "Tenants", made("tenants.c"), count // 10, period(count)]
+        program = [
+            oracle.NATIVE_ACCESS,
+            "-cp",
+            made("Tenants.java"),
+            "Tenants",
+            made("tenants.c"),
+            count // 10,
+            period(count),
+        ]
         compiling = [] if count == FULL else ["-XX:CompileOnly=*::hot*"]
         return rapidan("-Xmx256m", "-Xbatch", *compiling, *flags, *program, timeout=600 + count / 200, **options)
 

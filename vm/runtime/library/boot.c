@@ -178,6 +178,7 @@ JavaThread *vm_boot(void) {
     HANDLE_SCOPE(thread);
     if (prepare_core_classes(thread) && run_phase_1(thread) && run_phase_2(thread) && run_phase_3(thread)) {
         if (!safepoint_start_periodic_thread()) abandon_for_want_of_thread("Cleanup");
+        metadata_restart_growth(); // What the library needs to boot never unloads.
         compiler_host_start();
         byte_store_release(&is_booted, true);
         return thread;

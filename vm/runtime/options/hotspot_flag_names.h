@@ -7,13 +7,13 @@
     "G1LastPLABAverageOccupancy G1PeriodicGCSystemLoadThreshold G1RemSetFreeMemoryKeepExcessRatio " \
     "G1RemSetFreeMemoryStepDurationMillis InitialRAMPercentage InlineFrequencyRatio " \
     "JVMCINativeLibraryThreadFraction MaxRAMPercentage MinInlineFrequencyRatio MinRAMPercentage " \
-    "ObjectCountCutOffPercent ShenandoahAdaptiveDecayFactor ShenandoahAdaptiveInitialConfidence " \
-    "ShenandoahAdaptiveInitialSpikeThreshold ShenandoahEvacWaste " \
+    "ObjectCountCutOffPercent SafepointTimeoutDelay SelfDestructTimer ShenandoahAdaptiveDecayFactor " \
+    "ShenandoahAdaptiveInitialConfidence ShenandoahAdaptiveInitialSpikeThreshold ShenandoahEvacWaste " \
     "ShenandoahGenerationalTenuringMortalityRateThreshold ShenandoahMinOldGenGrowthPercent ShenandoahOldEvacWaste " \
     "ShenandoahPacingSurcharge ShenandoahPromoEvacWaste StringDeduplicationGrowTableLoad " \
     "StringDeduplicationShrinkTableLoad StringDeduplicationTargetTableLoad SweeperThreshold Tier0ProfileDelayFactor " \
-    "Tier2ProfileDelayFactor ZAllocationSpikeTolerance ZCollectionInterval ZCollectionIntervalMajor " \
-    "ZCollectionIntervalMinor ZFragmentationLimit ZYoungCompactionLimit "
+    "Tier2ProfileDelayFactor ZAllocationSpikeTolerance ZAsyncUnmappingLimit ZCollectionInterval " \
+    "ZCollectionIntervalMajor ZCollectionIntervalMinor ZFragmentationLimit ZYoungCompactionLimit "
 
 #define HOTSPOT_NUMBERS " " \
     "AOTCodeMaxSize AVX3Threshold AbortVMOnSafepointTimeoutDelay AbortVMOnVMOperationTimeoutDelay " \
@@ -79,14 +79,13 @@
     "ProfileMaturityPercentage ProfiledCodeHeapSize PromotedPadding QueuedAllocationWarningCount RTMAbortRatio " \
     "RTMAbortThreshold RTMLockingCalculationDelay RTMLockingThreshold RTMRetryCount RTMSpinLoopCount " \
     "RTMTotalCountIncrRate RefDiscoveryPolicy ReferencesPerThread RepeatCompilation ReplaySuppressInitializers " \
-    "ReservedCodeCacheSize SafepointTimeoutDelay ScavengeRootsInCode SelfDestructTimer ServiceThreadCleanupInterval " \
-    "SharedBaseAddress SharedSymbolTableBucketSize ShenandoahAdaptiveSampleFrequencyHz " \
-    "ShenandoahAdaptiveSampleSizeSeconds ShenandoahAgingCyclePeriod ShenandoahAllocSpikeFactor " \
-    "ShenandoahAllocationThreshold ShenandoahCoalesceChance ShenandoahControlIntervalAdjustPeriod " \
-    "ShenandoahControlIntervalMax ShenandoahControlIntervalMin ShenandoahCriticalFreeThreshold " \
-    "ShenandoahDoNotIgnoreGrowthAfterYoungCycles ShenandoahEvacReserve ShenandoahExpediteMixedThreshold " \
-    "ShenandoahExpeditePromotionsThreshold ShenandoahFullGCThreshold ShenandoahGarbageThreshold " \
-    "ShenandoahGenerationalHumongousReserve ShenandoahGenerationalMaxTenuringAge " \
+    "ReservedCodeCacheSize ScavengeRootsInCode ServiceThreadCleanupInterval SharedBaseAddress " \
+    "SharedSymbolTableBucketSize ShenandoahAdaptiveSampleFrequencyHz ShenandoahAdaptiveSampleSizeSeconds " \
+    "ShenandoahAgingCyclePeriod ShenandoahAllocSpikeFactor ShenandoahAllocationThreshold ShenandoahCoalesceChance " \
+    "ShenandoahControlIntervalAdjustPeriod ShenandoahControlIntervalMax ShenandoahControlIntervalMin " \
+    "ShenandoahCriticalFreeThreshold ShenandoahDoNotIgnoreGrowthAfterYoungCycles ShenandoahEvacReserve " \
+    "ShenandoahExpediteMixedThreshold ShenandoahExpeditePromotionsThreshold ShenandoahFullGCThreshold " \
+    "ShenandoahGarbageThreshold ShenandoahGenerationalHumongousReserve ShenandoahGenerationalMaxTenuringAge " \
     "ShenandoahGenerationalMinTenuringAge ShenandoahGenerationalTenuringCohortPopulationThreshold " \
     "ShenandoahGuaranteedGCInterval ShenandoahGuaranteedOldGCInterval ShenandoahGuaranteedYoungGCInterval " \
     "ShenandoahHumongousThreshold ShenandoahIgnoreGarbageThreshold ShenandoahIgnoreOldGrowthBelowPercentage " \
@@ -122,8 +121,8 @@
     "ZStatisticsInterval ZTenuringThreshold ZUncommitDelay ZYoungGCThreads hashCode "
 
 #define HOTSPOT_RETIRED " " \
-    "AssertOnSuspendWaitFailure CreateMinidumpOnCrash DefaultMaxRAMFraction SuspendRetryCount SuspendRetryDelay " \
-    "TraceSuspendWaitFailures ZGenerational "
+    "AssertOnSuspendWaitFailure CreateMinidumpOnCrash DefaultMaxRAMFraction EnableWaitForParallelLoad " \
+    "SuspendRetryCount SuspendRetryDelay TraceSuspendWaitFailures "
 
 #define HOTSPOT_SWITCHES " " \
     "AOTAdapterCaching AOTCacheParallelRelocation AOTClassLinking AOTCompileEagerly AOTInvokeDynamicLinking " \
@@ -234,9 +233,9 @@
     "UseXmmRegToRegMoveAll UseZGC VMContinuations VerifyAdapterCalls VerifyAfterGC VerifyBeforeExit VerifyBeforeGC " \
     "VerifyBeforeIteration VerifyDuringGC VerifyDuringStartup VerifyMethodHandles VerifyObjectStartArray " \
     "VerifyReceiverTypes VerifyRememberedSets VerifySecondarySupers VerifySharedSpaces VerifyStringTableAtExit " \
-    "WhiteBoxAPI ZBufferStoreBarriers ZCollectionIntervalOnly ZProactive ZStressFastMediumPageAllocation " \
-    "ZStressRelocateInPlace ZUncommit ZUseMediumPageSizeRange ZVerifyForwarding ZVerifyMarking ZVerifyObjects " \
-    "ZVerifyRemembered ZVerifyRoots ZVerifyViews ZeroTLAB "
+    "WhiteBoxAPI ZBufferStoreBarriers ZCollectionIntervalOnly ZGenerational ZProactive " \
+    "ZStressFastMediumPageAllocation ZStressRelocateInPlace ZUncommit ZUseMediumPageSizeRange ZVerifyForwarding " \
+    "ZVerifyMarking ZVerifyObjects ZVerifyRemembered ZVerifyRoots ZVerifyViews ZeroTLAB "
 
 #define HOTSPOT_TEXTS " " \
     "AOTCache AOTCacheOutput AOTConfiguration AOTMode AbortVMOnException AbortVMOnExceptionMessage AllocateHeapAt " \
