@@ -6,8 +6,8 @@
 #include "codecache/inline_cache.h"
 #include "codecache/sweeper.h"
 #include "codecache/table.h"
-#include "support/memory.h"
 #include "gc/handles.h"
+#include "support/memory.h"
 
 #include <string.h>
 

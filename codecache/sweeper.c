@@ -3,9 +3,9 @@
 #include "codecache/code_cache.h"
 #include "codecache/host.h"
 #include "codecache/table.h"
+#include "gc/handles.h"
 #include "logging/log.h"
 #include "support/work.h"
-#include "gc/handles.h"
 
 enum { SLICE_NMETHODS = 128 }; // For each hold of the lock, and between two polls.
 

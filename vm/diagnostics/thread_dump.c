@@ -83,8 +83,8 @@ static void print_thread(JavaThread *thread, Text *text, const ThreadSnapshot *s
     print_name(text, snapshot);
     text_printf(text, " #%ld%s prio=%d tid=0x%016lx nid=%#x %s\n   java.lang.Thread.State: %s\n", snapshot->id,
                 FIELD(bool, thread_fields(object), known.Thread_daemon) ? " daemon" : "",
-                FIELD(int32_t, thread_fields(object), known.Thread_priority), snapshot->id, snapshot->os_id, words->activity,
-                words->state);
+                FIELD(int32_t, thread_fields(object), known.Thread_priority), snapshot->id, snapshot->os_id,
+                words->activity, words->state);
     print_stack(thread, text, snapshot);
     if (snapshot->carried) {
         text_printf(text, "   Mounted virtual thread #%ld\n", snapshot->carried->id);

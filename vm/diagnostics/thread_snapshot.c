@@ -5,14 +5,14 @@
 #include "support/clock.h"
 #include "vm/diagnostics/lock_owners.h"
 #include "vm/runtime/classes/mirror.h"
+#include "vm/runtime/continuations/continuation.h"
+#include "vm/runtime/continuations/virtual_thread.h"
 #include "vm/runtime/frames/backtrace.h"
 #include "vm/runtime/frames/frame_locks.h"
 #include "vm/runtime/library/known.h"
 #include "vm/runtime/objects/results.h"
 #include "vm/runtime/safepoint.h"
 #include "vm/runtime/threads/threads.h"
-#include "vm/runtime/continuations/continuation.h"
-#include "vm/runtime/continuations/virtual_thread.h"
 
 typedef struct {
     ThreadSnapshot *snapshot;
@@ -54,14 +54,16 @@ static void capture_awaited(ThreadSnapshot *snapshot, Ref object, Root monitor) 
 }
 
 static ThreadSnapshot snapshot_of_virtual(Ref object, ThreadStatus status) {
-    return (ThreadSnapshot){.object = strong_handle_new(object), .id = FIELD(int64_t, object, known.Thread_tid), .status = status};
+    return (ThreadSnapshot){
+        .object = strong_handle_new(object), .id = FIELD(int64_t, object, known.Thread_tid), .status = status};
 }
 
 // The first lock that belongs to the virtual thread that it carries, and not to the carrier. NULL if there is none.
 static const HeldLock *first_carried_lock(const JavaThread *carrier) {
     const Mount *mount = virtual_thread_mount(carrier);
-    return mount && object_class(root_get(carrier->current)) == known.VirtualThread ? carrier->locks_base + mount->first_lock
-                                                                                   : NULL;
+    return mount && object_class(root_get(carrier->current)) == known.VirtualThread
+               ? carrier->locks_base + mount->first_lock
+               : NULL;
 }
 
 static ThreadSnapshot capture_carried(JavaThread *carrier, size_t max_depth) {

@@ -85,7 +85,8 @@ static void rebuild(JavaThread *thread, Frame oldest, const RebuiltFrame *frames
     thread->top_frame = frame;
 }
 
-Frame *interpreter_rebuild(JavaThread *thread, const RebuiltFrame *frames, unsigned count, Resumption how, Value result) {
+Frame *interpreter_rebuild(JavaThread *thread, const RebuiltFrame *frames, unsigned count, Resumption how,
+                           Value result) {
     Frame *base = thread->top_frame;
     Frame oldest = {.caller = base, .locals = stack_top(thread), .return_pc = &return_to_c};
     rebuild(thread, oldest, frames, count, how, result);

@@ -5,10 +5,12 @@
 #include "vm/runtime/frames/exception.h"
 
 static const BuiltinRow *const tables[] = {
-    object_builtins,        class_builtins,         thread_builtins,     system_builtins,        array_builtins,
-    caller_builtins,        number_builtins,        reference_builtins,  unsafe_access_builtins, unsafe_class_builtins,
-    unsafe_memory_builtins, method_handle_builtins, perf_builtins,       recording_api_builtins, unloading_api_builtins,
-    code_api_builtins,      collector_api_builtins, loader_api_builtins, object_api_builtins, virtual_thread_builtins, foreign_builtins, arena_builtins,
+    object_builtins,        class_builtins,         thread_builtins,        system_builtins,
+    array_builtins,         caller_builtins,        number_builtins,        reference_builtins,
+    unsafe_access_builtins, unsafe_class_builtins,  unsafe_memory_builtins, method_handle_builtins,
+    perf_builtins,          recording_api_builtins, unloading_api_builtins, code_api_builtins,
+    collector_api_builtins, loader_api_builtins,    object_api_builtins,    virtual_thread_builtins,
+    foreign_builtins,       arena_builtins,
 };
 
 static Builtin *find_in(const BuiltinRow *table, const Method *method) {

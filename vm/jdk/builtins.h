@@ -13,7 +13,8 @@ typedef struct {
 
 EXTERN const BuiltinRow array_builtins[], caller_builtins[], class_builtins[], method_handle_builtins[],
     number_builtins[], object_builtins[], perf_builtins[], reference_builtins[], system_builtins[], thread_builtins[],
-    unsafe_access_builtins[], unsafe_class_builtins[], unsafe_memory_builtins[], virtual_thread_builtins[], foreign_builtins[], arena_builtins[];
+    unsafe_access_builtins[], unsafe_class_builtins[], unsafe_memory_builtins[], virtual_thread_builtins[],
+    foreign_builtins[], arena_builtins[];
 
 EXTERN const BuiltinRow recording_api_builtins[], code_api_builtins[], collector_api_builtins[], loader_api_builtins[],
     object_api_builtins[], unloading_api_builtins[];

@@ -36,7 +36,8 @@ bool compiler_host_try_save_run(JavaThread *thread, const Frame *run);
 bool compiler_host_next_call_at(const void *pc, const void **scope, Method **method, int *bci);
 void compiler_host_note_restored(const void *pc); // Before its record lets go of anything.
 // Puts the frame back on the stack, and runs it to its end, as if its call had returned `result` or thrown.
-Value compiler_host_resume(JavaThread *thread, uintptr_t *words, size_t word_count, size_t words_below_sp, Value result);
+Value compiler_host_resume(JavaThread *thread, uintptr_t *words, size_t word_count, size_t words_below_sp,
+                           Value result);
 // Has the newest frame leave its compiled code, if it stands at a poll. The thread is the caller, or is stopped.
 void compiler_host_deoptimize_at_poll(JavaThread *thread);
 

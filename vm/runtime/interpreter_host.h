@@ -27,9 +27,10 @@ typedef enum {
 } Resumption;
 
 // Pushes the frames, oldest first, on top of the thread's chain. Each but the newest is inside the call at its bci.
-// Returns the frame that was on top. Pass that to the next function, with no safepoint in between, which runs them until
-// the oldest one ends.
-Frame *interpreter_rebuild(JavaThread *thread, const RebuiltFrame *frames, unsigned count, Resumption how, Value result);
+// Returns the frame that was on top. Pass that to the next function, with no safepoint in between, which runs them
+// until the oldest one ends.
+Frame *interpreter_rebuild(JavaThread *thread, const RebuiltFrame *frames, unsigned count, Resumption how,
+                           Value result);
 Value interpreter_resume(JavaThread *thread, Frame *base);
 // The same for code that was entered by OSR, so that a loop which deoptimizes again and again does not nest: the oldest
 // frame takes the place of `replaced`, and nothing runs. The run's Frame is overwritten and off the chain. Return from

@@ -68,7 +68,8 @@ void guard_initialized(Builder *builder, Class *class) {
     // An initializer with a hot loop. Other threads must wait for it, and do that in the interpreter.
     Node *is_done =
         class_field_is(builder, class, offsetof(Class, state), TYPE_BYTE, int_number(builder, CLASS_INITIALIZED));
-    Node *thread = load_afresh(builder, add_operation(builder, IR_THREAD, KIND_LONG, NULL, NULL), offsetof(JavaThread, self), TYPE_LONG);
+    Node *thread = load_afresh(builder, add_operation(builder, IR_THREAD, KIND_LONG, NULL, NULL),
+                               offsetof(JavaThread, self), TYPE_LONG);
     Node *is_mine = class_field_is(builder, class, offsetof(Class, initializing_thread), TYPE_LONG, thread);
     guard(builder, test_of(IS_NOT_EQUAL, binary(builder, IR_OR, is_done, is_mine), int_number(builder, 0)),
           TRAP_INTERPRET);

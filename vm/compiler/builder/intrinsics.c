@@ -184,8 +184,8 @@ static Place thread_root(Builder *builder, size_t offset, uint8_t alias) {
 // A virtual thread may come back from any call on another carrier, but it is still the current thread.
 static Node *load_thread_root(Builder *builder, size_t offset) {
     bool stays = offset == offsetof(JavaThread, current) && !(builder->task->method->traits & TRAIT_CHANGES_THREAD);
-    Node *node =
-        access_new(builder, IR_LOAD, KIND_REFERENCE, thread_root(builder, offset, stays ? ALIAS_IMMUTABLE : ALIAS_ANY), 0);
+    Node *node = access_new(builder, IR_LOAD, KIND_REFERENCE,
+                            thread_root(builder, offset, stays ? ALIAS_IMMUTABLE : ALIAS_ANY), 0);
     return stays ? add_numbered(builder, node) : add_node(builder, node);
 }
 

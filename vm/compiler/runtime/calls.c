@@ -7,13 +7,13 @@
 #include "vm/compiler/runtime/frames.h"
 #include "vm/runtime/compiler_host.h"
 #include "vm/runtime/frames/exception.h"
+#include "vm/runtime/host.h"
 #include "vm/runtime/hot_code_host.h"
 #include "vm/runtime/interpreter_host.h"
+#include "vm/runtime/options/options.h"
 #include "vm/runtime/resolution/resolution.h"
 #include "vm/runtime/threads/async_exception.h"
 #include "vm/runtime/threads/suspension.h"
-#include "vm/runtime/host.h"
-#include "vm/runtime/options/options.h"
 
 typedef Value EnterFunction(JavaThread *thread, Method *method, const Value *arguments, unsigned slot_count,
                             const void *target);

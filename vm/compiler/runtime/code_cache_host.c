@@ -7,8 +7,8 @@
 #include "vm/compiler/x86_64/convention.h"
 #include "vm/runtime/compiler_host.h"
 #include "vm/runtime/options/options.h"
-#include "vm/runtime/safepoint.h"
 #include "vm/runtime/resolution/resolution.h"
+#include "vm/runtime/safepoint.h"
 
 const char *compiler_host_initialize(void) {
     const char *failure = code_cache_initialize(options.code_cache_bytes, options.direct_code_root_closure);
@@ -18,7 +18,9 @@ const char *compiler_host_initialize(void) {
 
 static void give_entry(Method *method) {
     bool is_plain_native = (method->access & (ACC_NATIVE | ACC_SYNCHRONIZED)) == ACC_NATIVE;
-    Stub entry = method_is_stand_in(method) ? STUB_METHOD_HANDLE : is_plain_native ? STUB_TO_NATIVE : STUB_TO_INTERPRETER;
+    Stub entry = method_is_stand_in(method) ? STUB_METHOD_HANDLE
+                 : is_plain_native          ? STUB_TO_NATIVE
+                                            : STUB_TO_INTERPRETER;
     pointer_store(&method->entry, (void *)stub_addresses[entry]);
 }
 

@@ -84,8 +84,8 @@ static const RebuiltFrame *rebuild_frames(Deoptimization *frame) {
         size_t slot_count = (size_t)scope->method->max_locals + scope->stack_depth;
         Value *slots = ARENA_NEW_ARRAY(&frame->arena, Value, slot_count);
         for (size_t slot = 0; slot < slot_count; slot++) slots[slot] = value_at(frame, scope->slots[slot]);
-        rebuilt[i] =
-            (RebuiltFrame){scope->method, scope->bci, slots, scope->stack_depth, value_at(frame, scope->lock).as_root, 0};
+        rebuilt[i] = (RebuiltFrame){
+            scope->method, scope->bci, slots, scope->stack_depth, value_at(frame, scope->lock).as_root, 0};
     }
     return rebuilt;
 }

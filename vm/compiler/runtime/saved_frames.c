@@ -1,5 +1,6 @@
 // Compiled frames of continuations. A frame holds no address of the stack or of the thread, so its words can be copied
 // off one stack and on to another.
+#include "classloading/cld.h"
 #include "codecache/code_cache.h"
 #include "codecache/entry_barrier.h"
 #include "codecache/sites.h"
@@ -12,7 +13,6 @@
 #include "vm/runtime/library/known.h"
 #include "vm/runtime/objects/object.h"
 #include "vm/runtime/options/options.h"
-#include "classloading/cld.h"
 
 #include <string.h>
 
@@ -71,7 +71,7 @@ static bool try_save(JavaThread *thread, const uintptr_t *sp, NMethod *nmethod) 
     unsigned count = below + details->frame_words;
     if (slot_count > REGISTER_ARGUMENT_COUNT) count += outgoing_argument_word(slot_count);
     OpenRecord record = record_open(thread, (SavedFrame){frame_pc(sp), count, SAVED_COMPILED, (uint16_t)below,
-                                                        (uint16_t)(thread->handles_top - first_kept)});
+                                                         (uint16_t)(thread->handles_top - first_kept)});
     memcpy(record.words, sp - below, count * sizeof(Value));
     for (int32_t word = 0; site_next_reference(&site, &word);)
         record.references[(word + below) / 64] |= (uint64_t)1 << (word + below) % 64;
@@ -98,7 +98,8 @@ typedef Value ResumeFunction(JavaThread *thread, uintptr_t *words, size_t word_c
                              uint64_t result, const void *next_stub);
 
 // The frame has missed every visit of the stacks since it was saved, so this is its entry barrier.
-Value compiler_host_resume(JavaThread *thread, uintptr_t *words, size_t word_count, size_t words_below_sp, Value result) {
+Value compiler_host_resume(JavaThread *thread, uintptr_t *words, size_t word_count, size_t words_below_sp,
+                           Value result) {
     uintptr_t *sp = words + words_below_sp;
     NMethod *nmethod = frame_nmethod(sp);
     if (!nmethod_heal_early(nmethod, "stack") || options.stress_deoptimization) frame_patch(sp);

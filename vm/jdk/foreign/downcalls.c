@@ -1,10 +1,10 @@
 // Calls from Java to C through java.lang.foreign. What the library calls a stub is a description here, not code.
 #include "vm/jdk/foreign/registers.h"
 #include "vm/jdk/jni/float_mode.h"
+#include "vm/jdk/jni/table.h"
 #include "vm/runtime/frames/frame.h"
 #include "vm/runtime/library/known.h"
 #include "vm/runtime/objects/object.h"
-#include "vm/jdk/jni/table.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -20,8 +20,9 @@ typedef struct {
 
 static Value make(JavaThread *thread, Value *arguments) {
     Downcall *downcall = NEW(Downcall);
-    *downcall = (Downcall){foreign_signature_new(value_ref(arguments[0]), value_ref(arguments[2]), value_ref(arguments[3])),
-                           .saves_errno = arguments[5].as_int, .is_critical = !arguments[6].as_int};
+    *downcall =
+        (Downcall){foreign_signature_new(value_ref(arguments[0]), value_ref(arguments[2]), value_ref(arguments[3])),
+                   .saves_errno = arguments[5].as_int, .is_critical = !arguments[6].as_int};
     return long_value((intptr_t)downcall);
 }
 
@@ -47,7 +48,8 @@ static NOINLINE uint64_t call_through_ffi(ForeignSignature *signature, Value *wo
 
 // Most calls take only registers, and then libffi would cost more than many a function.
 static uint64_t call(ForeignSignature *signature, Value *words) {
-    if (signature->word_count > FIRST_STACK_WORD || signature->result_count == 2) return call_through_ffi(signature, words);
+    if (signature->word_count > FIRST_STACK_WORD || signature->result_count == 2)
+        return call_through_ffi(signature, words);
     ResultRegisters result = call_with_registers((void *)words[WORD_OF_TARGET].bits, words, words + FIRST_FLOAT_WORD);
     return signature->result_parts[0] == &ffi_type_double ? (Value){.as_double = result.floating}.bits : result.integer;
 }
@@ -58,7 +60,8 @@ static Value link_to_native(JavaThread *thread, Value *arguments) {
     const Downcall *downcall = FIELD(const Downcall *, entry_point, known.EntryPoint_downcallStubAddress);
     ForeignSignature *signature = downcall->signature;
     Value room[OWN_WORDS + signature->word_count], *words = room + OWN_WORDS;
-    for (const Passing *passing = signature->passings; passing < signature->passings + signature->passing_count; passing++) {
+    for (const Passing *passing = signature->passings; passing < signature->passings + signature->passing_count;
+         passing++) {
         words[passing->word].bits = arguments->bits + (passing->is_heap_offset ? words[passing->word].bits : 0);
         arguments += type_slot_count(passing->type);
     }
@@ -68,7 +71,8 @@ static Value link_to_native(JavaThread *thread, Value *arguments) {
     if (downcall->saves_errno) *(int *)words[WORD_OF_ERRNO_BUFFER].bits = errno;
     if (!downcall->is_critical) mutator_unblock(thread_mutator(thread));
     float_mode_enter_java();
-    return signature->result_count == 1 ? value_from_native(signature->result_type, (jvalue){.j = (jlong)bits}) : NO_VALUE;
+    return signature->result_count == 1 ? value_from_native(signature->result_type, (jvalue){.j = (jlong)bits})
+                                        : NO_VALUE;
 }
 
 const BuiltinRow foreign_builtins[] = {

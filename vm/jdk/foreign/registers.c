@@ -36,7 +36,8 @@ static void describe_result(ForeignSignature *signature, Ref results) {
 ForeignSignature *foreign_signature_new(Ref type, Ref arguments, Ref results) {
     unsigned count = array_length(arguments), word_count = FIRST_STACK_WORD;
     for (unsigned i = 0; i < count; i++)
-        if (!ref_is_null(array_get(arguments, i))) word_count = MAX((int)word_count, word_of(array_get(arguments, i)) + 1);
+        if (!ref_is_null(array_get(arguments, i)))
+            word_count = MAX((int)word_count, word_of(array_get(arguments, i)) + 1);
     ForeignSignature *signature =
         memory_allocate(sizeof *signature + word_count * sizeof(ffi_type *) + count * sizeof(Passing));
     signature->word_count = word_count;
@@ -50,10 +51,12 @@ ForeignSignature *foreign_signature_new(Ref type, Ref arguments, Ref results) {
         passing->word = (int16_t)(passing->is_heap_offset ? passing[-1].word : word_of(storage));
     }
     for (unsigned word = 0; word < word_count; word++)
-        signature->types[word] = word >= FIRST_FLOAT_WORD && word < FIRST_STACK_WORD ? &ffi_type_double : &ffi_type_uint64;
+        signature->types[word] =
+            word >= FIRST_FLOAT_WORD && word < FIRST_STACK_WORD ? &ffi_type_double : &ffi_type_uint64;
     signature->result_type = mirror_class(get_ref(type, known.MethodType_rtype))->basic_type;
     describe_result(signature, results);
-    ffi_status status = ffi_prep_cif(&signature->interface, FFI_DEFAULT_ABI, word_count, &signature->result, signature->types);
+    ffi_status status =
+        ffi_prep_cif(&signature->interface, FFI_DEFAULT_ABI, word_count, &signature->result, signature->types);
     CHECK(status == FFI_OK, "libffi refuses a foreign call of %u words", word_count);
     return signature;
 }

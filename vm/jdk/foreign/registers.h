@@ -12,7 +12,13 @@
 
 enum { FIRST_FLOAT_WORD = INTEGER_ARGUMENT_REGISTERS, FIRST_STACK_WORD = FIRST_FLOAT_WORD + FLOAT_ARGUMENT_REGISTERS };
 // What is not passed to the function has a word before the array's first.
-enum { WORD_OF_TARGET = -1, WORD_OF_RESULT_BUFFER = -2, WORD_OF_ERRNO_BUFFER = -3, WORD_OF_NOTHING = -4, OWN_WORDS = 4 };
+enum {
+    WORD_OF_TARGET = -1,
+    WORD_OF_RESULT_BUFFER = -2,
+    WORD_OF_ERRNO_BUFFER = -3,
+    WORD_OF_NOTHING = -4,
+    OWN_WORDS = 4
+};
 
 // Where one parameter of the Java side goes.
 typedef struct {

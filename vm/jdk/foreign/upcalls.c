@@ -55,9 +55,9 @@ Value upcall_make(JavaThread *thread, Value *arguments) {
     if (!upcall) return NO_VALUE;
     upcall->code = code;
     upcall->target = strong_handle_new(target);
-    upcall->signature = foreign_signature_new(get_ref(target, known.MethodHandle_type),
-                                              get_ref(storages, known.UpcallStorages_argRegs),
-                                              get_ref(storages, known.UpcallStorages_retRegs));
+    upcall->signature =
+        foreign_signature_new(get_ref(target, known.MethodHandle_type), get_ref(storages, known.UpcallStorages_argRegs),
+                              get_ref(storages, known.UpcallStorages_retRegs));
     ffi_status status = ffi_prep_closure_loc(&upcall->closure, &upcall->signature->interface, run, upcall, code);
     CHECK(status == FFI_OK, "libffi refuses a closure");
     LOCKED_SCOPE(&lock);

@@ -6,15 +6,15 @@
 #include "vm/jdk/jni/table.h"
 #include "vm/jdk/lang/signals.h"
 #include "vm/jdk/unsafe/memory_faults.h"
+#include "vm/jdk/versions/versions.h"
 #include "vm/runtime/host.h"
 #include "vm/runtime/library/boot.h"
 #include "vm/runtime/options/options.h"
 #include "vm/runtime/threads/threads.h"
-#include "vm/jdk/versions/versions.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
-#include <pthread.h>
 
 typedef enum { VM_ABSENT, VM_STARTING, VM_RUNNING, VM_GONE } VmState;
 
@@ -34,7 +34,8 @@ static JavaVM the_vm;
 
 bool jni_version_is_supported(jint version) {
     static const jint VERSIONS[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
-                                    JNI_VERSION_1_8, JNI_VERSION_9,   JNI_VERSION_10, 0x130000, 0x140000, 0x150000, 0x180000};
+                                    JNI_VERSION_1_8, JNI_VERSION_9,   JNI_VERSION_10,  0x130000,
+                                    0x140000,        0x150000,        0x180000};
     for (size_t i = 0; i < COUNT_OF(VERSIONS); i++)
         if (version == VERSIONS[i]) return !options.java_home || version <= jni_newest_version();
     return false;

@@ -12,8 +12,8 @@ static Value native_argument(Value *slot, BasicType type) {
     return *slot;
 }
 
-static jvalue call_in_registers(JavaThread *thread, const Method *method, const NativeMethod *native,
-                                void *function, jobject target, Value *slot) {
+static jvalue call_in_registers(JavaThread *thread, const Method *method, const NativeMethod *native, void *function,
+                                jobject target, Value *slot) {
     Value integers[INTEGER_ARGUMENT_REGISTERS] = {{(uintptr_t)thread_env(thread)}, {(uintptr_t)target}};
     Value floats[FLOAT_ARGUMENT_REGISTERS] = {0}, *next_integer = integers + 2, *next_float = floats;
     for (unsigned i = 0; i < native->parameter_count; i++) {

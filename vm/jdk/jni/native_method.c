@@ -8,9 +8,9 @@
 #include "vm/jdk/builtins.h"
 #include "vm/jdk/jni/libraries.h"
 #include "vm/jdk/jni/table.h"
+#include "vm/jdk/versions/versions.h"
 #include "vm/runtime/frames/call.h"
 #include "vm/runtime/objects/strings.h"
-#include "vm/jdk/versions/versions.h"
 
 #include <string.h>
 

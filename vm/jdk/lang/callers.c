@@ -12,7 +12,8 @@ static bool is_declared_under(const Method *method, const Class *known_class) {
 
 // Reflection and method handles act for their caller.
 static bool only_passes_call_on(const Method *method) {
-    return method->traits & TRAIT_LAMBDA_FORM || (method->holder == known.Method && method->name == known.Method_invoke->name) ||
+    return method->traits & TRAIT_LAMBDA_FORM ||
+           (method->holder == known.Method && method->name == known.Method_invoke->name) ||
            is_declared_under(method, known.MethodAccessorImpl);
 }
 

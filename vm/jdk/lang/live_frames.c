@@ -48,7 +48,8 @@ static void fill_slots(JavaThread *thread, Handle info, const StackWalk *walk, J
 
 void live_frame_fill(JavaThread *thread, Handle info, const StackWalk *walk, JavaFrame frame, size_t lock_count) {
     if (!KNOWN(thread, LiveStackFrameInfo)) return;
-    FIELD(int32_t, deref(info), known.LiveStackFrameInfo_mode) = stack_walk_is_in_compiled(walk) ? MODE_COMPILED : MODE_INTERPRETED;
+    FIELD(int32_t, deref(info), known.LiveStackFrameInfo_mode) =
+        stack_walk_is_in_compiled(walk) ? MODE_COMPILED : MODE_INTERPRETED;
     HandleMark locks = handle_mark(thread);
     for (size_t i = lock_count - MIN(lock_count, locks_taken_at(frame.method, frame.bci)); i < lock_count; i++)
         handle_new(thread, root_get(thread->locks_base[i].object));

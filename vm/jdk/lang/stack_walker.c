@@ -3,14 +3,14 @@
 #include "vm/jdk/entry.h"
 #include "vm/jdk/invoke/member_names.h"
 #include "vm/jdk/lang/live_frames.h"
+#include "vm/jdk/versions/versions.h"
+#include "vm/runtime/continuations/continuation.h"
 #include "vm/runtime/frames/backtrace.h"
 #include "vm/runtime/frames/call.h"
 #include "vm/runtime/frames/frame_locks.h"
 #include "vm/runtime/objects/results.h"
-#include "vm/runtime/resolution/resolution.h"
-#include "vm/jdk/versions/versions.h"
-#include "vm/runtime/continuations/continuation.h"
 #include "vm/runtime/objects/strings.h"
+#include "vm/runtime/resolution/resolution.h"
 
 enum { MODE_CLASSES_ONLY = 0x2, MODE_CALLER_CLASS = 0x4, MODE_SHOW_HIDDEN = 0x20, MODE_LIVE_VALUES = 0x100 };
 
@@ -19,7 +19,7 @@ typedef struct {
     JavaFrame frame; // The next to hand out, unless `is_at_end`.
     bool is_at_end;
     Handle continuation; // If that is what is walked.
-    size_t lock_count; // Of that call and the older ones. Kept only for live frames.
+    size_t lock_count;   // Of that call and the older ones. Kept only for live frames.
 } Walker;
 
 static void advance(Walker *walker) {
@@ -84,9 +84,10 @@ jobject stack_walker_begin(JNIEnv *env, const WalkRequest *request) {
     Batch batch = request->batch;
     jint end = fill_batch(thread, &walker, batch);
     if (has_exception(thread)) return NULL;
-    Value result = CALL(thread, known.AbstractStackWalker_doStackWalk, ref_value(from_jni(request->stream)),
-                        long_value((intptr_t)&walker), int_value(request->skip_count),
-                        int_value(first_batch_size(batch.room, batch.start, end)), int_value(batch.start), int_value(end));
+    Value result =
+        CALL(thread, known.AbstractStackWalker_doStackWalk, ref_value(from_jni(request->stream)),
+             long_value((intptr_t)&walker), int_value(request->skip_count),
+             int_value(first_batch_size(batch.room, batch.start, end)), int_value(batch.start), int_value(end));
     return has_exception(thread) ? NULL : to_jni(thread, value_ref(result));
 }
 
@@ -96,7 +97,8 @@ jint stack_walker_go_on(JNIEnv *env, jlong anchor, Batch batch) {
 }
 
 // The walk of a nested continuation goes on in its parent.
-EXPORT void JVM_SetStackWalkContinuation(JNIEnv *env, jobject stream, jlong anchor, jobjectArray buffer, jobject parent) {
+EXPORT void JVM_SetStackWalkContinuation(JNIEnv *env, jobject stream, jlong anchor, jobjectArray buffer,
+                                         jobject parent) {
     VM_ENTRY(env);
     Walker *walker = (Walker *)(intptr_t)anchor;
     handle_set(walker->continuation, from_jni(parent));

@@ -60,7 +60,8 @@ static Value set_cache(JavaThread *thread, Value *arguments) {
 static Value find_bindings(JavaThread *thread, Value *arguments) {
     JavaFrame frame;
     for (StackWalk walk = stack_walk_start(thread); stack_walk_next(&walk, &frame);)
-        if (frame.method->intrinsic == INTRINSIC_RUN_WITH_BINDINGS || frame.method->intrinsic == INTRINSIC_RUN_WITH_SNAPSHOT)
+        if (frame.method->intrinsic == INTRINSIC_RUN_WITH_BINDINGS ||
+            frame.method->intrinsic == INTRINSIC_RUN_WITH_SNAPSHOT)
             return ref_value(stack_walk_read_local(&walk, frame, 1));
     return NO_VALUE;
 }

@@ -6,10 +6,10 @@
 #include "logging/log.h"
 #include "support/clock.h"
 #include "vm/compiler/compiler.h"
+#include "vm/jdk/versions/versions.h"
 #include "vm/runtime/frames/exception.h"
 #include "vm/runtime/options/flags.h"
 #include "vm/runtime/threads/threads.h"
-#include "vm/jdk/versions/versions.h"
 
 #include <unistd.h>
 

@@ -2,9 +2,9 @@
 #include "vm/jdk/builtins.h"
 #include "vm/jdk/entry.h"
 #include "vm/jdk/reflect/inner_classes.h"
+#include "vm/jdk/reflect/reflection.h"
 #include "vm/runtime/objects/results.h"
 #include "vm/runtime/objects/strings.h"
-#include "vm/jdk/reflect/reflection.h"
 
 // Bits that have no meaning in their place are to be ignored (JVMS 4.1, 4.7.6).
 enum {

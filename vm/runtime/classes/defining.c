@@ -8,8 +8,8 @@
 #include "vm/runtime/classes/loading.h"
 #include "vm/runtime/classes/mirror.h"
 #include "vm/runtime/frames/exception.h"
-#include "vm/runtime/options/options.h"
 #include "vm/runtime/library/jdk_home.h"
+#include "vm/runtime/options/options.h"
 
 #include <string.h>
 

@@ -4,9 +4,9 @@
 #include "classloading/link/definition.h"
 #include "classloading/modules.h"
 #include "vm/runtime/frames/exception.h"
+#include "vm/runtime/library_host.h"
 #include "vm/runtime/objects/object.h"
 #include "vm/runtime/sabotage.h"
-#include "vm/runtime/library_host.h"
 
 static Ref module_object_of(const Class *class) {
     Module *module = class_module(class);

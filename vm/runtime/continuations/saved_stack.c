@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const uint64_t *record_at(Ref segment, RecordPlace place) { return (uint64_t *)segment_head(segment) + place.word; }
+static const uint64_t *record_at(Ref segment, RecordPlace place) {
+    return (uint64_t *)segment_head(segment) + place.word;
+}
 static SavedFrame frame_at(Ref segment, RecordPlace place) { return *(const SavedFrame *)record_at(segment, place); }
 
 // Returns where the next record starts. `words` may be NULL.
@@ -86,7 +88,8 @@ static bool try_next_record(SavedWalk *walk) {
 }
 
 static bool try_next_call(SavedFrame frame, const void **scope, JavaFrame *found) {
-    if (frame.kind == SAVED_COMPILED) return compiler_host_next_call_at(frame.place, scope, &found->method, &found->bci);
+    if (frame.kind == SAVED_COMPILED)
+        return compiler_host_next_call_at(frame.place, scope, &found->method, &found->bci);
     if (frame.kind < SAVED_NATIVE || *scope) return false;
     *scope = frame.place;
     *found = (JavaFrame){(Method *)frame.place, frame.position};

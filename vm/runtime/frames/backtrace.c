@@ -1,5 +1,5 @@
-// A backtrace is an Object[]. First comes a long[]: a word with a flag and the depth, then one word for each frame. The mirrors of the
-// classes that could unload follow.
+// A backtrace is an Object[]. First comes a long[]: a word with a flag and the depth, then one word for each frame. The
+// mirrors of the classes that could unload follow.
 #include "vm/runtime/frames/backtrace.h"
 
 #include "classloading/cld.h"

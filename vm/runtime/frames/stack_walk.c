@@ -3,8 +3,8 @@
 #include "classloading/cld.h"
 #include "classloading/modules.h"
 #include "classloading/verify/slot_maps.h"
-#include "vm/runtime/frames/frame.h"
 #include "vm/runtime/continuations/continuation.h"
+#include "vm/runtime/frames/frame.h"
 
 #include <string.h>
 
@@ -18,7 +18,9 @@ StackWalk stack_walk_start_on_carrier(JavaThread *thread) {
                  : stack_walk_start(thread);
 }
 
-StackWalk stack_walk_start_unmounted(Handle continuation) { return (StackWalk){.saved = saved_walk_start(continuation)}; }
+StackWalk stack_walk_start_unmounted(Handle continuation) {
+    return (StackWalk){.saved = saved_walk_start(continuation)};
+}
 
 // The frames that it has not yet restored stand in the place of its entry.
 static void pass_entry(StackWalk *walk) {

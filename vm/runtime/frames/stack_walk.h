@@ -7,8 +7,8 @@
 #include "classloading/parts/member.h"
 #include "classloading/verify/slot_maps.h"
 #include "vm/runtime/compiler_host.h"
-#include "vm/runtime/threads/thread.h"
 #include "vm/runtime/continuations/saved_stack.h"
+#include "vm/runtime/threads/thread.h"
 
 typedef struct {
     Frame *next;

@@ -18,8 +18,8 @@ enum { NOT_A_JDK = 0 };
 static bool is_known(long version) { return version == 17 || version == 21 || version == 25; }
 
 static const char *const USUAL_PLACES[] = {
-    "/usr/lib/jvm/*", "/usr/lib64/jvm/*", "/usr/java/*", "/opt/java/*", "/opt/*jdk*",
-    "~/.sdkman/candidates/java/*", "~/.jdks/*",
+    "/usr/lib/jvm/*", "/usr/lib64/jvm/*", "/usr/java/*", "/opt/java/*", "/opt/*jdk*", "~/.sdkman/candidates/java/*",
+    "~/.jdks/*",
 };
 
 static const char ADVICE[] = "Install one (on Debian and Ubuntu: apt install default-jdk-headless), or name one "
@@ -118,7 +118,8 @@ static char *accept_chosen(const char *chosen) {
     if (version == NOT_A_JDK)
         console_error("Error: there is no JDK in '%s'. rapidan needs a JDK " KNOWN_VERSIONS ".\n%s\n", chosen, ADVICE);
     else
-        console_error("Error: '%s' is a JDK %ld. rapidan needs a JDK " KNOWN_VERSIONS ".\n%s\n", chosen, version, ADVICE);
+        console_error("Error: '%s' is a JDK %ld. rapidan needs a JDK " KNOWN_VERSIONS ".\n%s\n", chosen, version,
+                      ADVICE);
     return NULL;
 }
 
@@ -130,9 +131,11 @@ char *jdk_home_find(const char *chosen) {
     if (!home) home = search_path();
     if (!home) home = search_usual_places();
     if (!home)
-        console_error("Error: rapidan runs on the class library of a JDK " KNOWN_VERSIONS ", and found none.\n%s\n", ADVICE);
+        console_error("Error: rapidan runs on the class library of a JDK " KNOWN_VERSIONS ", and found none.\n%s\n",
+                      ADVICE);
     else if (unknown_version)
-        console_error("rapidan warning: JAVA_HOME is a JDK %u, and rapidan needs a JDK " KNOWN_VERSIONS ". Using '%s'.\n",
+        console_error("rapidan warning: JAVA_HOME is a JDK %u, and rapidan needs a JDK " KNOWN_VERSIONS
+                      ". Using '%s'.\n",
                       unknown_version, home);
     return home;
 }

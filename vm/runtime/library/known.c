@@ -22,15 +22,15 @@ typedef struct {
 
 static const KnownName names[] = {
 #define CLASS(class, name) {KNOWN_CLASS, {sizeof(name) - 1}, name, NULL, &known.class},
-#define ALSO_OFFSET(class, identifier, name) {KNOWN_OFFSET, {sizeof(name) - 1}, name, NULL, &known.class##_##identifier},
+#define ALSO_OFFSET(class, identifier, name) \
+    {KNOWN_OFFSET, {sizeof(name) - 1}, name, NULL, &known.class##_##identifier},
 #define OFFSET(class, field) ALSO_OFFSET(class, field, #field)
 #define METHOD(class, identifier, name, descriptor) \
     {KNOWN_METHOD, {sizeof(name) - 1}, name, descriptor, &known.class##_##identifier},
 #define ALSO_METHOD METHOD
 #define FROM(first, ...) {.kind = KNOWN_FROM, .version = (first)}, __VA_ARGS__
 #define UNTIL(last, ...) {.kind = KNOWN_UNTIL, .version = (last)}, __VA_ARGS__
-    EACH_KNOWN
-};
+    EACH_KNOWN};
 static const KnownName *const names_end = names + COUNT_OF(names);
 
 static bool is_named(const Symbol *symbol, const KnownName *name) {

@@ -7,8 +7,8 @@
 #include "vm/runtime/frames/call.h"
 #include "vm/runtime/frames/exception.h"
 #include "vm/runtime/library/known.h"
-#include "vm/runtime/sabotage.h"
 #include "vm/runtime/options/options.h"
+#include "vm/runtime/sabotage.h"
 
 #include <string.h>
 

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     const char *java_home;
-    unsigned jdk_version; // 17, 21 or 25. Only known_list.h and vm/jdk/versions/ go by it.
+    unsigned jdk_version;                  // 17, 21 or 25. Only known_list.h and vm/jdk/versions/ go by it.
     VECTOR(Property) properties;           // All that JVM_GetProperties returns, the VM's own too. Keys are unique.
     VECTOR(char *) vm_arguments;           // As RuntimeMXBean.getInputArguments() shows them.
     VECTOR(char *) boot_class_path;        // -Xbootclasspath/a

@@ -6,10 +6,10 @@
 #include "vm/runtime/frames/call.h"
 #include "vm/runtime/frames/exception.h"
 #include "vm/runtime/frames/frame.h"
+#include "vm/runtime/library_host.h"
 #include "vm/runtime/objects/object.h"
 #include "vm/runtime/objects/strings.h"
 #include "vm/runtime/resolution/members.h"
-#include "vm/runtime/library_host.h"
 
 static Value mirror_value(const Class *class) { return ref_value(class_mirror(class)); }
 
@@ -128,8 +128,12 @@ static bool resolve_bootstrap_call(JavaThread *thread, Class *from, unsigned ind
 static Ref run_bootstrap(JavaThread *thread, Method *upcall, Class *from, unsigned index, Handle appendix) {
     BootstrapCall call;
     if (!resolve_bootstrap_call(thread, from, index, &call)) return NULL_REF;
-    Value arguments[] = {mirror_value(from), int_value((int32_t)index), ref_value(gc_load(call.method)),
-                         handle_value(call.member.name), handle_value(call.member.type), handle_value(call.arguments),
+    Value arguments[] = {mirror_value(from),
+                         int_value((int32_t)index),
+                         ref_value(gc_load(call.method)),
+                         handle_value(call.member.name),
+                         handle_value(call.member.type),
+                         handle_value(call.arguments),
                          handle_value(appendix)};
     return value_ref(library_host_link(thread, upcall, arguments));
 }

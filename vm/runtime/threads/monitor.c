@@ -2,16 +2,16 @@
 // So while a successor is on its way, a busy lock runs on its fast paths. (Drepper, "Futexes Are Tricky".)
 #include "vm/runtime/threads/monitor.h"
 
+#include "gc/handles.h"
 #include "support/clock.h"
 #include "support/memory.h"
+#include "vm/runtime/continuations/continuation.h"
+#include "vm/runtime/continuations/virtual_thread.h"
 #include "vm/runtime/frames/exception.h"
 #include "vm/runtime/library/known.h"
 #include "vm/runtime/threads/monitor_table.h"
 #include "vm/runtime/threads/parking.h"
 #include "vm/runtime/threads/suspension.h"
-#include "gc/handles.h"
-#include "vm/runtime/continuations/continuation.h"
-#include "vm/runtime/continuations/virtual_thread.h"
 
 #include <stdlib.h>
 
@@ -139,7 +139,8 @@ static void virtual_waiter_free(Waiter *waiter) {
     free(waiter);
 }
 
-// As contend(), but leaves the carrier while it is queued. If there is no room to save the stack, it waits on the carrier.
+// As contend(), but leaves the carrier while it is queued. If there is no room to save the stack, it waits on the
+// carrier.
 static void contend_virtually(JavaThread *thread, Waiter *waiter) {
     Monitor *monitor = waiter->monitor;
     for (bool saves = false;; saves = true) {

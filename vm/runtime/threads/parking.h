@@ -16,6 +16,6 @@ bool thread_is_interrupted(JavaThread *thread);
 bool thread_take_interrupt(JavaThread *thread); // Reads and clears Thread.interrupted.
 int64_t deadline_after_ms(int64_t milliseconds);
 
-void thread_sleep(JavaThread *thread, int64_t amount, int64_t unit_ns);          // Thread.sleep(), with its exceptions.
-void thread_park(JavaThread *thread, bool is_absolute, int64_t time); // Unsafe.park().
+void thread_sleep(JavaThread *thread, int64_t amount, int64_t unit_ns); // Thread.sleep(), with its exceptions.
+void thread_park(JavaThread *thread, bool is_absolute, int64_t time);   // Unsafe.park().
 void thread_unpark(Ref object);

@@ -6,8 +6,8 @@
 
 #include "gc/host.h"
 #include "support/lock.h"
-#include "vm/runtime/frames/value.h"
 #include "support/vector.h"
+#include "vm/runtime/frames/value.h"
 
 typedef struct Frame Frame;
 typedef struct Mount Mount;
@@ -51,9 +51,9 @@ typedef struct JavaThread {
     Root scoped_value_cache;
     struct JavaThread *self; // For compiled code.
 
-    Mount *mount;                  // The innermost continuation that it runs, or NULL.
-    unsigned calls_from_c;         // That are under way inside that.
-    VECTOR(uint64_t) saved_words;  // Room for a stack that is being saved, or a frame that is being restored.
+    Mount *mount;                 // The innermost continuation that it runs, or NULL.
+    unsigned calls_from_c;        // That are under way inside that.
+    VECTOR(uint64_t) saved_words; // Room for a stack that is being saved, or a frame that is being restored.
 
     uintptr_t native_stack_limit; // Java code may not start below this. Room for natives and the VM lies under it.
     // Interpreter frames grow upwards. The first limit, like that of the handles, rises as more is made accessible.

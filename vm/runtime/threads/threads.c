@@ -10,13 +10,13 @@
 #include "vm/runtime/frames/call.h"
 #include "vm/runtime/frames/exception.h"
 #include "vm/runtime/library/known.h"
+#include "vm/runtime/library_host.h"
 #include "vm/runtime/objects/object.h"
 #include "vm/runtime/objects/strings.h"
 #include "vm/runtime/options/options.h"
 #include "vm/runtime/threads/async_exception.h"
 #include "vm/runtime/threads/monitor.h"
 #include "vm/runtime/threads/parking.h"
-#include "vm/runtime/library_host.h"
 
 #include <string.h>
 
@@ -149,7 +149,8 @@ static void add_to_group(JavaThread *thread, Handle group, Ref object) {
 // A service lasts for ever, so what it inherited from whoever first needed it would keep that one's loader alive.
 static void disinherit(Ref object) {
     set_ref(object, known.Thread_contextClassLoader, NULL_REF);
-    if (known.Thread_inheritedAccessControlContext) set_ref(object, known.Thread_inheritedAccessControlContext, NULL_REF);
+    if (known.Thread_inheritedAccessControlContext)
+        set_ref(object, known.Thread_inheritedAccessControlContext, NULL_REF);
     set_ref(object, known.Thread_inheritableThreadLocals, NULL_REF);
 }
 
