@@ -90,7 +90,7 @@ int method_line_number(const Method *method, int bci) {
     if (method_is_native(method)) return -2;
     int line = -1, best_start = -1;
     AttributeCursor cursor = first_attribute(method_code_attributes(method));
-    for (Bytes table; (table = next_attribute_named(method->holder, &cursor, "LineNumberTable")).start;)
+    for (Bytes table; (table = next_attribute_named(method_source(method), &cursor, "LineNumberTable")).start;)
         for (uint32_t offset = 2; offset < table.length; offset += 4) {
             int start = read_u2(table.start + offset);
             if (start == bci) return read_u2(table.start + offset + 2);

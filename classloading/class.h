@@ -74,12 +74,15 @@ struct Class {
     AtomicPointer nest_host;
     AtomicPointer initializing_thread;
     Slot *initialization_error;
+    struct Versions *versions; // See versions.h.
+    Class *original;           // NULL unless this is a later version of that class.
 };
 
 EXTERN Class **classes_by_id; // Never moves. NULL where the id is free.
 
 static inline Class *object_class(Ref object) { return classes_by_id[object_class_id(object)]; }
 static inline Ref class_mirror(const Class *class) { return gc_load(class->mirror); }
+static inline Class *class_original(const Class *source) { return source->original ?: (Class *)source; }
 static inline bool class_is_interface(const Class *class) { return class->access & ACC_INTERFACE; }
 static inline bool class_is_array(const Class *class) { return class->kind == CLASS_ARRAY; }
 static inline bool class_is_primitive(const Class *class) { return class->kind == CLASS_PRIMITIVE; }

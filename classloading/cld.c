@@ -159,12 +159,10 @@ void cld_verify(Cld *cld) {
     cld_each_class(cld, verify_class, cld);
 }
 
-static void release_class(Class *class, void *context) { class_release(class); }
-
 void cld_free(Cld *cld) {
     ASSERT(cld_is_dead(cld) && !u32_load(&cld->pins), "CLD %u is freed while it is in use", cld->number);
     if (RAPIDAN_CHECKED) cld_verify(cld);
-    cld_each_class(cld, release_class, NULL);
+    for (Class *class = pointer_load(&cld->classes); class; class = class->next_in_cld) class_release(class);
     for (AdoptedSymbol *adopted = cld->adopted_symbols; adopted; adopted = adopted->next)
         symbol_release(adopted->symbol);
     symbol_release(cld->name);

@@ -74,10 +74,11 @@ void cld_adopt_symbol(Cld *cld, Symbol *symbol); // Releases it for the caller, 
 void cld_record_dependency(Cld *from, const Class *target);
 void cld_print(Text *text, const Cld *cld);
 
+void cld_add_class(Cld *cld, Class *class); // Its memory joins the CLD's.
+
 // For classloading/ itself.
-void cld_add_class(Cld *cld, Class *class);
 void cld_free(Cld *cld);
 void cld_verify(Cld *cld); // While nothing is added to it.
 static inline bool class_is_boot_class(const Class *class, const char *name) {
-    return class->cld == boot_cld && symbol_is(class->name, name);
+    return class->cld->loader_cld == boot_cld && symbol_is(class->name, name);
 }

@@ -72,7 +72,8 @@ Cld *cld_graph_find_dead_or_alive(bool (*test)(const Cld *cld, const void *key),
 }
 
 void cld_each_class(Cld *cld, ClassVisitor *visit, void *context) {
-    for (Class *class = pointer_load_acquire(&cld->classes); class; class = class->next_in_cld) visit(class, context);
+    for (Class *class = pointer_load_acquire(&cld->classes); class; class = class->next_in_cld)
+        if (!class->original) visit(class, context);
 }
 
 typedef struct {

@@ -12,7 +12,7 @@ typedef void ClassVisitor(Class *class, void *context);
 void cld_graph_each(CldVisitor *visit, void *context);
 // The newest that passes the test, or NULL. This walk alone does not skip the dead, so the result is only to be read.
 Cld *cld_graph_find_dead_or_alive(bool (*test)(const Cld *cld, const void *key), const void *key);
-void cld_each_class(Cld *cld, ClassVisitor *visit, void *context); // Published ones: arrays and primitives too.
+void cld_each_class(Cld *cld, ClassVisitor *visit, void *context); // Arrays and primitives too, but no versions.
 void cld_graph_each_class(ClassVisitor *visit, void *context);
 
 // For those who hold a CLD or a class id weakly. Such an id names its class until the rendezvous after it died.

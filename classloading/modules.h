@@ -21,6 +21,7 @@ typedef struct Module {
     Cld *cld;
     AtomicPointer object; // The Slot of its java.lang.Module, in the CLD's handles. See module_object().
     bool is_open;
+    AtomicByte has_changed_class; // Set by later folders.
 
     // Under the dictionary lock.
     bool reads_all_unnamed;

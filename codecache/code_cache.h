@@ -5,6 +5,7 @@
 #pragma once
 
 #include "gc/host.h"
+#include "support/text.h"
 
 typedef struct {
     size_t size_bytes, used_bytes, peak_used_bytes; // Machine code and the data that it reaches.
@@ -15,7 +16,8 @@ typedef struct {
 // Returns NULL, or why it cannot.
 MUST_USE const char *code_cache_initialize(size_t size_bytes, bool direct_closure);
 CodeCacheUsage code_cache_usage(void);
-void code_cache_print_usage(void); // -XX:+PrintCodeCache, at exit.
+void code_cache_invalidate_all(const char *reason);
+void code_cache_describe_usage(Text *text); // Two lines, with no end to the second.
 
 // The steps of an old cycle, in order. Every stack is visited between the first two, and a rendezvous follows the
 // second.

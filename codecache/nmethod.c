@@ -1,5 +1,6 @@
 #include "codecache/nmethod.h"
 
+#include "codecache/code_cache.h"
 #include "codecache/entry_barrier.h"
 #include "codecache/exception_cache.h"
 #include "codecache/host.h"
@@ -128,8 +129,7 @@ void nmethod_publish(NMethod *nmethod) {
     if (RAPIDAN_CHECKED) nmethod_verify_locked(nmethod);
 }
 
-bool nmethod_invalidate(NMethod *nmethod, const char *reason) {
-    LOCKED_SCOPE(&code_cache_lock);
+static bool invalidate_locked(NMethod *nmethod, const char *reason) {
     if (nmethod_is_invalid(nmethod)) return false;
     // In this order, a thread that is refused entry finds the method ready to be interpreted.
     leave_method_locked(nmethod);
@@ -138,6 +138,16 @@ bool nmethod_invalidate(NMethod *nmethod, const char *reason) {
     if (guard == entry_key()) u32_store_release(&nmethod->details->healed_key, guard);
     sweeper_add_locked(nmethod, guard != entry_key() && nmethod_table.is_unloading);
     return true;
+}
+
+bool nmethod_invalidate(NMethod *nmethod, const char *reason) {
+    LOCKED_SCOPE(&code_cache_lock);
+    return invalidate_locked(nmethod, reason);
+}
+
+void code_cache_invalidate_all(const char *reason) {
+    LOCKED_SCOPE(&code_cache_lock);
+    for (size_t i = 0; i < nmethod_table.count; i++) invalidate_locked(nmethod_table.entries[i], reason);
 }
 
 void nmethod_free_locked(NMethod *nmethod) {

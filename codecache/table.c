@@ -78,12 +78,16 @@ CodeCacheUsage code_cache_usage(void) {
     };
 }
 
-void code_cache_print_usage(void) {
+void code_cache_describe_usage(Text *text) {
     CodeCacheUsage usage = code_cache_usage();
-    log_print_plain("CodeCache: size=%zuKb used=%zuKb max_used=%zuKb free=%zuKb", usage.size_bytes / KB,
-                    usage.used_bytes / KB, usage.peak_used_bytes / KB, (usage.size_bytes - usage.used_bytes) / KB);
-    log_print_plain(" nmethods=%zu installed=%lu freed=%lu", usage.nmethod_count, usage.nmethods_installed,
-                    usage.nmethods_freed);
+    text_printf(text, "CodeCache: size=%zuKb used=%zuKb max_used=%zuKb free=%zuKb\n", usage.size_bytes / KB,
+                usage.used_bytes / KB, usage.peak_used_bytes / KB, (usage.size_bytes - usage.used_bytes) / KB);
+    text_printf(text, " nmethods=%zu installed=%lu freed=%lu", usage.nmethod_count, usage.nmethods_installed,
+                usage.nmethods_freed);
+}
+
+void code_cache_each_locked(void (*visit)(NMethod *nmethod)) {
+    for (size_t i = 0; i < nmethod_table.count; i++) visit(nmethod_table.entries[i]);
 }
 
 void code_cache_visit_oops(void (*visit)(Slot *slot, void *context), void *context) {

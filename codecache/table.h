@@ -21,3 +21,4 @@ void table_add_nmethod_locked(NMethod *nmethod);
 void table_remove_nmethod_locked(NMethod *nmethod);
 // Sets the size at which the cache asks for the next cycle.
 void table_end_cycle_locked(void);
+void code_cache_each_locked(void (*visit)(NMethod *nmethod));

@@ -32,9 +32,9 @@ typedef enum {
 } GcCause;
 
 typedef struct {
-    size_t initial_bytes, used_bytes, committed_bytes, max_bytes;
-    uint64_t cycle_count, pause_count;
-    int64_t cycle_total_ns, pause_total_ns;
+    size_t initial_bytes, used_bytes, young_bytes, committed_bytes, max_bytes;
+    uint64_t cycle_count, young_count, full_count, pause_count;
+    int64_t cycle_total_ns, pause_total_ns, young_pause_ns, full_pause_ns;
     uint64_t allocated_bytes; // By the program, ever.
 } GcUsage;
 

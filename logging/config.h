@@ -3,6 +3,7 @@
 
 #include "logging/tags.h"
 #include "support/base.h"
+#include "support/text.h"
 
 // Applies one whole option, such as "-Xlog:gc*:file=gc.log:uptime". False if it is wrong: the reason is logged, and
 // nothing has changed.
@@ -17,3 +18,4 @@ void log_print_help(void);
 void log_start_async(size_t buffer_bytes);
 // Writes out whatever waits in that buffer. The last thing to do before the process exits.
 void log_flush(void);
+void log_print_enabled(Text *text); // Each tag set, with the lowest level that some output wants of it.

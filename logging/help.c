@@ -47,3 +47,10 @@ void log_print_help(void) {
     }
     console_output("%s%s", help.chars, OUTPUTS_AND_EXAMPLES);
 }
+
+void log_print_enabled(Text *text) {
+    for (TagSet tags = 0; tags < TAG_SET_COUNT; tags++) {
+        tag_set_append_selector(text, tags);
+        text_printf(text, "=%s\n", level_name(byte_load(&log_thresholds[tags])));
+    }
+}

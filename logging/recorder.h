@@ -43,4 +43,6 @@ void recorder_end_thread(void);
 // rarely, with a rising number. Until it is finished, the file holds an empty recording that says so.
 MUST_USE bool recorder_start(const char *file_name, const char *title, void (*sample)(int64_t number), Text *why_not);
 // Writes the file, and records no more. `ending` says how the run ended.
+bool recorder_save(const char *ending, Text *said); // `said` starts empty.
+// The same at exit, if there is a recording.
 void recorder_finish(const char *ending);

@@ -21,6 +21,7 @@
     X(CLASS_UNLOAD, "class,unload")           \
     X(CLASS_INIT, "class,init")               \
     X(CLASS_LOADER_DATA, "class,loader,data") \
+    X(REDEFINE_CLASS, "redefine,class")       \
     X(CODECACHE, "codecache")                 \
     X(NMETHOD, "nmethod")                     \
     X(JIT_COMPILATION, "jit,compilation")     \

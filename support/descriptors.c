@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool descriptor_write_all(int descriptor, const char *bytes, size_t length) {
@@ -29,4 +30,11 @@ void descriptors_raise_limit(void) {
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
+bool folder_try_make_own(const char *path, unsigned mode) {
+    mkdir(path, mode);
+    struct stat facts;
+    return lstat(path, &facts) == 0 && S_ISDIR(facts.st_mode) && facts.st_uid == geteuid() &&
+           !(facts.st_mode & (S_IWGRP | S_IWOTH));
 }

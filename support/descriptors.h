@@ -13,3 +13,6 @@ void descriptors_fill_standard_places(void);
 
 // Raises the soft limit on open files to the hard one. The soft one is low only for programs that use select().
 void descriptors_raise_limit(void);
+
+// Makes the folder if need be. False unless it is then this user's, is no link, and nobody else can write to it.
+MUST_USE bool folder_try_make_own(const char *path, unsigned mode);

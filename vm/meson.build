@@ -4,6 +4,7 @@ subdir('interpreter')
 subdir('compiler')
 subdir('diagnostics')
 subdir('jdk')
+subdir('tools')
 subdir('launcher')
 
 # The build needs only jni.h from the JDK. The class library is looked for at run time.
@@ -27,7 +28,7 @@ backtrace = cc.find_library('backtrace', has_headers: 'backtrace.h', required: f
 zydis = cc.find_library('Zydis', has_headers: 'Zydis/Disassembler.h', required: false)
 disassembler = get_option('checked') ? zydis : dependency('', required: false)
 
-vm_dependencies = [base, jni, dependency('libffi'), backtrace, disassembler]
+vm_dependencies = [base, jni, dependency('libffi'), dependency('zlib'), backtrace, disassembler]
 vm_library = static_library(
   'vm',
   vm_sources,

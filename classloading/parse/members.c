@@ -28,6 +28,7 @@ static const struct {
     {"java/lang/invoke/MemberName", "vm_index", "J"},
     {"java/lang/invoke/ResolvedMethodName", "vm_method", "J"},
     {"java/lang/invoke/ResolvedMethodName", "vm_holder", "Ljava/lang/Object;"},
+    {"java/lang/invoke/ResolvedMethodName", "vm_source", "Ljava/lang/Object;"},
 };
 
 static unsigned count_injected_fields(const Class *class) {

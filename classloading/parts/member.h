@@ -30,6 +30,7 @@ enum {
     ACC_ANNOTATION = 0x2000,
     ACC_ENUM = 0x4000,
     ACC_MODULE = 0x8000,
+    ACC_REPLACED = 0x8000, // Of a method, and not from its class file: calls go to method_newest(). See versions.h.
 };
 
 // What the VM knows of a member beyond its access flags. The annotations count only in privileged classes.
@@ -48,6 +49,7 @@ enum {
     TRAIT_RESERVED_STACK = 0x800,
     TRAIT_CHANGES_THREAD = 0x1000, // Thread.currentThread() may change while it runs.
     TRAIT_SCOPED = 0x2000,         // It checks that an arena is open, and then touches its memory.
+    TRAIT_REPLACEMENT = 0x4000,    // The Method is the start of a Replacement.
 };
 
 // An attribute table as the class file has it, already checked. Rarely used attributes are read from it on demand.
@@ -100,6 +102,18 @@ typedef struct Method {
     Attributes attributes;
     AtomicPointer slot_maps; // See slot_maps.h.
 } Method;
+
+// A method of a later version of its class. Its `holder` is the class itself.
+typedef struct {
+    Method method;
+    Class *version;
+} Replacement;
+
+// The class whose constants a method's code and attributes name, and whose CLD has its memory.
+static inline Class *method_source(const Method *method) {
+    return UNLIKELY(method->traits & TRAIT_REPLACEMENT) ? ((const Replacement *)method)->version : method->holder;
+}
+static inline unsigned method_modifiers(const Method *method) { return method->access & ~ACC_REPLACED; }
 
 static inline bool field_is_static(const Field *field) { return field->access & ACC_STATIC; }
 static inline bool method_is_static(const Method *method) { return method->access & ACC_STATIC; }

@@ -85,14 +85,14 @@ void slot_state_step(const Method *method, SlotState *state, Instruction instruc
     } else if (opcode_is_shuffle(opcode)) {
         shuffle(state, opcode_shuffle(opcode));
     } else if (opcode == OP_LDC || opcode == OP_LDC2_W) {
-        push_letter(state, constant_letter(&method->holder->pool, instruction.operand));
+        push_letter(state, constant_letter(&method_source(method)->pool, instruction.operand));
     } else if (opcode == OP_JSR) {
         push(state, (Content){.return_bci = instruction.next});
     } else if (opcode == OP_MULTIANEWARRAY) {
         pop(state, method->code[instruction.bci + 3]);
         push_letter(state, 'A');
     } else {
-        use_member(&method->holder->pool, state, instruction);
+        use_member(&method_source(method)->pool, state, instruction);
     }
 }
 

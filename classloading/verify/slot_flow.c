@@ -115,8 +115,8 @@ static void make_blocks(Analysis *analysis) {
     flow->has_subroutines = analysis->return_bcis.count;
     flow->block_count = count_blocks(method, is_start);
     size_t words = flow->word_count;
-    flow->blocks =
-        cld_allocate(method->holder->cld, flow->block_count * (sizeof(SlotBlock) + 2 * words * sizeof(uint64_t)));
+    flow->blocks = cld_allocate(method_source(method)->cld,
+                                flow->block_count * (sizeof(SlotBlock) + 2 * words * sizeof(uint64_t)));
     uint64_t *kept_bits = (uint64_t *)(flow->blocks + flow->block_count);
     uint64_t *scratch_bits = ARENA_NEW_ARRAY(&analysis->scratch, uint64_t, 2 * words * flow->block_count);
     analysis->notes = ARENA_NEW_ARRAY(&analysis->scratch, BlockNotes, flow->block_count);
@@ -219,7 +219,7 @@ static bool has_the_live_returns(const Analysis *analysis, const SlotState *know
 
 static SlotState *add_state(Analysis *analysis, SlotBlock *block, const SlotState *arriving) {
     const SlotFlow *flow = analysis->flow;
-    SlotState *state = cld_allocate(analysis->method->holder->cld, sizeof(SlotState) + state_data_bytes(flow));
+    SlotState *state = cld_allocate(method_source(analysis->method)->cld, sizeof(SlotState) + state_data_bytes(flow));
     if (flow->has_subroutines) analysis->ways_bytes += sizeof(SlotState) + state_data_bytes(flow);
     *state = state_with_data(flow, (uint64_t *)(state + 1));
     slot_state_copy(flow, state, arriving);
@@ -308,7 +308,7 @@ size_t slot_flow_block_bytes(const Method *method) {
 }
 
 SlotFlow *slot_flow_analyze(const Method *method) {
-    SlotFlow *flow = CLD_NEW(method->holder->cld, SlotFlow);
+    SlotFlow *flow = CLD_NEW(method_source(method)->cld, SlotFlow);
     flow->slot_count = method_slot_count(method);
     flow->word_count = count_words(method);
     Analysis analysis = {.method = method, .flow = flow};

@@ -37,7 +37,7 @@ static const SlotFlow *flow_of(Method *method) {
 enum { LARGE_FRAME_SLOTS = 256 };
 
 static bool may_have_subroutines(const Method *method) {
-    return method->holder->major_version <= FIRST_TYPE_CHECKED_VERSION &&
+    return method_source(method)->major_version <= FIRST_TYPE_CHECKED_VERSION &&
            (memchr(method->code, OP_JSR, method->code_length) || memchr(method->code, OP_JSR_W, method->code_length));
 }
 

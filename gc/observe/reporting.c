@@ -53,6 +53,7 @@ typedef struct {
 
 // Written by the thread that drives the cycle.
 static AtomicWord cycle_count, young_count, full_count, pause_count, cycle_total_ns, pause_total_ns;
+static AtomicWord young_pause_ns, full_pause_ns;
 static ReportedCycle current, interrupted;
 static uint64_t started_count;
 static AtomicPointer current_step;
@@ -111,7 +112,10 @@ void report_pause(Phase phase, void (*operation)(void *context), void *context) 
     const char *cause = current.is_running ? current.for_beans.cause : "Concurrent GC";
     Collection pause_for_beans = collection_begin(COLLECTION_PAUSE, PAUSE_NAMES[phase].for_beans, cause);
     gc_host_pause(PAUSE_NAMES[phase].safepoint, run_timed, &(Pause){phase, operation, context});
-    word_add_acq_rel(&pause_total_ns, clock_now_ns() - step.start_ns);
+    int64_t pause_ns = clock_now_ns() - step.start_ns;
+    word_add_acq_rel(&pause_total_ns, pause_ns);
+    if (phase == PHASE_FULL || (current.is_running && current.name == NAMED_YOUNG))
+        word_add_acq_rel(phase == PHASE_FULL ? &full_pause_ns : &young_pause_ns, pause_ns);
     word_add_acq_rel(&pause_count, 1);
     collection_end(&pause_for_beans);
     report_step_end(&step);
@@ -187,6 +191,11 @@ void report_exit(void) {
 
 GcUsage gc_usage(void) {
     GcUsage usage = heap_usage();
+    usage.young_bytes = MIN(heap_young_bytes(), usage.used_bytes);
+    usage.young_count = word_load(&young_count);
+    usage.full_count = word_load(&full_count);
+    usage.young_pause_ns = (int64_t)word_load(&young_pause_ns);
+    usage.full_pause_ns = (int64_t)word_load(&full_pause_ns);
     usage.cycle_count = word_load(&cycle_count);
     usage.pause_count = word_load(&pause_count);
     usage.cycle_total_ns = (int64_t)word_load(&cycle_total_ns);

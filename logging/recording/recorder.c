@@ -33,12 +33,14 @@ static Recording recording = {
         [STREAM_NMETHODS] = {"nmethods", "batch", .budget_bytes = 2 * MB},
         [STREAM_OBJECTS] = {"watched objects", "run", .budget_bytes = 1 * MB},
     }};
-static __thread uint16_t lane_number; // From 1; zero until the thread has a lane.
+static AtomicU32 recording_number;       // From 1: a VM may make several, one after another.
+static __thread uint16_t lane_number;    // From 1; zero until the thread has a lane
+static __thread uint32_t lane_recording; // in this one.
 
 static char *path;
 static FILE *file;
 static bool is_page;
-static void (*sample_heap)(int64_t number);
+static AtomicPointer sample_heap;
 
 static char *copy_name(const char *name) {
     size_t length = strnlen(name, MAX_NAME_BYTES);
@@ -51,9 +53,15 @@ static uint16_t add_lane_locked(const char *name, bool runs_java) {
     return (uint16_t)++recording.lane_count;
 }
 
+static void drop_old_lane_locked(void) {
+    if (lane_recording != u32_load(&recording_number)) lane_number = 0;
+    lane_recording = u32_load(&recording_number);
+}
+
 void recorder_name_thread(const char *name, bool runs_java) {
     if (!recorder_is_on()) return;
     LOCKED_SCOPE(&lock);
+    drop_old_lane_locked();
     if (!lane_number || recording.lanes[lane_number - 1].end_ns) {
         lane_number = add_lane_locked(name, runs_java);
     } else if (lane_number > 1) {
@@ -66,10 +74,12 @@ void recorder_name_thread(const char *name, bool runs_java) {
 void recorder_end_thread(void) {
     if (!recorder_is_on()) return;
     LOCKED_SCOPE(&lock);
+    drop_old_lane_locked();
     if (lane_number > 1) recording.lanes[lane_number - 1].end_ns = clock_now_ns();
 }
 
 static uint16_t own_lane_locked(void) {
+    drop_old_lane_locked();
     if (!lane_number) {
         char name[16] = "";
         pthread_getname_np(pthread_self(), name, sizeof name);
@@ -138,10 +148,10 @@ static bool try_write(Text *why_not) {
     return false;
 }
 
-static void *run_sampler(void *unused) {
+static void *run_sampler(void *own_number) {
     recorder_name_thread("Recorder", false);
-    for (int64_t number = 0; recorder_is_on(); number++) {
-        sample_heap(number);
+    for (int64_t number = 0; recorder_is_on() && u32_load(&recording_number) == (uintptr_t)own_number; number++) {
+        ((void (*)(int64_t))pointer_load(&sample_heap))(number);
         int64_t period_ns = MAX(MIN_SAMPLE_PERIOD_NS, clock_uptime_ns() / SAMPLES_PER_UPTIME);
         nanosleep(&(struct timespec){period_ns / NS_PER_SECOND, period_ns % NS_PER_SECOND}, NULL);
     }
@@ -149,6 +159,7 @@ static void *run_sampler(void *unused) {
 }
 
 static bool try_open(const char *file_name, Text *why_not) {
+    free(path);
     path = file_name_expand(file_name);
     const char *suffix = strrchr(path, '.');
     is_page = suffix && strcasecmp(suffix, ".html") == 0;
@@ -158,29 +169,53 @@ static bool try_open(const char *file_name, Text *why_not) {
     }
     file = fopen(path, "we");
     if (!file) explain_failure(why_not);
-    return file && try_write(why_not);
+    if (file && try_write(why_not)) return true;
+    if (file) fclose(file);
+    return false;
+}
+
+static void begin_afresh_locked(const char *title) {
+    for (size_t i = 0; i < recording.lane_count; i++) free(recording.lanes[i].name);
+    Recording fresh = {.title = title};
+    for (size_t i = 0; i < STREAM_COUNT; i++) fresh.streams[i] = stream_close(&recording.streams[i]);
+    recording = fresh;
+    u32_add_acq_rel(&recording_number, 1);
+    add_lane_locked("other threads", true);
 }
 
 bool recorder_start(const char *file_name, const char *title, void (*sample)(int64_t number), Text *why_not) {
-    recording.title = title;
-    add_lane_locked("other threads", true);
+    LOCKED_SCOPE(&lock);
+    if (recorder_is_on()) {
+        text_printf(why_not, "A recording to '%s' is under way", path);
+        return false;
+    }
+    begin_afresh_locked(title);
     if (!try_open(file_name, why_not)) return false;
     for (size_t i = 0; i < STREAM_COUNT; i++) stream_open(&recording.streams[i]);
-    sample_heap = sample;
+    pointer_store(&sample_heap, (void *)sample);
     byte_store(&recorder_state, true);
     byte_store(&probes_are_on, true);
-    int error = service_thread_start("Recorder", SERVICE_STACK_BYTES, run_sampler, NULL);
+    int error = service_thread_start("Recorder", SERVICE_STACK_BYTES, run_sampler,
+                                     (void *)(uintptr_t)u32_load(&recording_number));
     if (error) text_printf(why_not, "Cannot start the recorder's thread: %s", strerror(error));
     return !error;
 }
 
-void recorder_finish(const char *ending) {
-    if (!recorder_is_on()) return;
+bool recorder_save(const char *ending, Text *said) {
     LOCKED_SCOPE(&lock);
-    if (!byte_exchange_acq_rel(&recorder_state, false)) return;
+    if (!byte_exchange_acq_rel(&recorder_state, false)) {
+        text_printf(said, "Nothing is being recorded");
+        return false;
+    }
     recording.ending = ending;
-    SCOPED_TEXT(why_not);
-    bool is_written = try_write(&why_not);
-    if (fclose(file) && is_written) explain_failure(&why_not); // NFS may report a full disk only now.
-    if (why_not.length) console_error("%s\n", why_not.chars);
+    bool is_written = try_write(said);
+    if (fclose(file) && is_written) explain_failure(said); // NFS may report a full disk only now.
+    if (said->length) return false;
+    text_printf(said, "Saved %s", path);
+    return true;
+}
+
+void recorder_finish(const char *ending) {
+    SCOPED_TEXT(said);
+    if (recorder_is_on() && !recorder_save(ending, &said)) console_error("%s\n", said.chars);
 }

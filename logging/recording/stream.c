@@ -17,6 +17,16 @@ void stream_open(Stream *stream) {
     stream->stride = 1;
 }
 
+static void free_texts(const Record *record) {
+    for (size_t i = 0; i < COUNT_OF(record->fact.texts); i++) free((char *)record->fact.texts[i]);
+}
+
+Stream stream_close(Stream *stream) {
+    for (size_t i = 0; i < stream->count; i++) free_texts(&stream->records[i]);
+    free(stream->records);
+    return (Stream){stream->name, stream->unit, stream->budget_bytes, .group_budget_bytes = stream->group_budget_bytes};
+}
+
 static bool is_plain(char byte) { return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\' && byte != '<'; }
 
 static size_t escaped_bytes(const char *text) {
@@ -38,7 +48,7 @@ static void drop_unkept(Stream *stream) {
             continue;
         }
         stream->size_bytes -= record->size_bytes;
-        for (size_t i = 0; i < COUNT_OF(record->fact.texts); i++) free((char *)record->fact.texts[i]);
+        free_texts(record);
     }
     stream->count = kept_count;
 }

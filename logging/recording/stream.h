@@ -29,6 +29,7 @@ typedef struct {
 } Stream;
 
 void stream_open(Stream *stream);
+Stream stream_close(Stream *stream); // Frees its records. Returns one like it that is not open.
 // Copies the texts, unless the record is dropped. Takes constant time if there is a group budget.
 void stream_offer(Stream *stream, Record record);
 // Renews the group budget, and thins the stream if it needs that.

@@ -87,6 +87,18 @@ def made(tmp_path_factory, jdk):
     return made
 
 
+@pytest.fixture(scope="session")
+def class_path_of():
+    """Compiles a program that lies beside a test."""
+
+    def class_path_of(test_file, name):
+        program = oracle.Program(Path(test_file).parent / f"{name}.java")
+        oracle.compile_missing([program])
+        return program.class_path(program.folder)
+
+    return class_path_of
+
+
 @pytest.fixture
 def here(tmp_path, compiled):
     """The folder in which commands run. The classes of fixtures/ are in its classes/."""

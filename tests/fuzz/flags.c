@@ -6,6 +6,7 @@
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/target.h"
 #include "vm/runtime/library/jdk_home.h"
+#include "vm/runtime/library/own_home.h"
 #include "vm/runtime/options/flag_list.h"
 
 #include <string.h>
@@ -14,6 +15,8 @@ static const Flag FLAGS[] = {EACH_FLAG(FLAG_ROW)};
 
 // In place of the search for a JDK, which parses nothing.
 char *jdk_home_of_process(const char *chosen) { return "/jdk"; }
+unsigned jdk_home_version(const char *home) { return 17; }
+const char *own_home_for(const char *jdk) { return jdk; }
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, readability-identifier-naming)
 void __wrap_log_start_async(size_t buffer_bytes) {} // Its thread would outlive the input.

@@ -17,3 +17,6 @@ void compiler_call_site_changed(JavaThread *thread, Ref call_site);
 void compiler_field_exposed(Field *field);
 
 int64_t compiler_total_time_ns(void);
+// With the world stopped: each has a new version, so the code that has any of their old methods in it is left.
+void compiler_classes_redefined(Class *const *classes, size_t count, bool ends_all_code);
+void compiler_record_existing_code(void); // For a recording that starts late. The world is stopped.

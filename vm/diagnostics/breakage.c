@@ -8,6 +8,7 @@
 #include "vm/runtime/diagnostics_host.h"
 #include "vm/runtime/library/boot.h"
 #include "vm/runtime/options/options.h"
+#include "vm/runtime/tools_host.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -92,5 +93,6 @@ void breakage_explain_crash(void) {
             "\nThis run of -XX:Break=%s has tripped before the verifier could look. The likely cause:\n\n"
             "%sSee docs/lessons/%s.\n",
             purpose->name, purpose->why, purpose->lesson);
+    tools_host_remove_files();
     _exit(BREAKAGE_EXIT_CODE);
 }

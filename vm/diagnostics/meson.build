@@ -1,6 +1,7 @@
 vm_sources += files(
   'breakage.c',
   'heap_fault.c',
+  'loader_sizes.c',
   'lock_owners.c',
   'thread_dump.c',
   'thread_snapshot.c',
@@ -8,4 +9,5 @@ vm_sources += files(
 )
 
 subdir('crash')
+subdir('hprof')
 subdir('leaks')

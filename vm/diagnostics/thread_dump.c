@@ -127,12 +127,31 @@ static void print_heading(Text *text) {
                 options_property("java.vm.version"), options_property("java.vm.info"));
 }
 
+static void print_synchronizers(JavaThread *thread, Text *text, const ThreadSnapshot *snapshot) {
+    text_printf(text, "   Locked ownable synchronizers:\n%s", snapshot->synchronizers.count ? "" : "\t- None\n");
+    for (size_t i = 0; i < snapshot->synchronizers.count; i++) {
+        text_printf(text, "\t- ");
+        print_lock(thread, text, snapshot->synchronizers.items[i]);
+        text_printf(text, "\n");
+    }
+    text_printf(text, "\n");
+}
+
+void thread_dump_append(JavaThread *thread, bool with_synchronizers, Text *text) {
+    Synchronizers owned = with_synchronizers ? synchronizers_find_owned() : (Synchronizers){0};
+    SCOPED_SNAPSHOTS all = snapshots_take(thread, options.max_trace_depth ? options.max_trace_depth : SIZE_MAX);
+    snapshots_adopt_synchronizers(thread, &all, &owned);
+    print_heading(text);
+    for (size_t i = 0; i < all.count; i++) {
+        print_thread(thread, text, &all.items[i]);
+        if (with_synchronizers) print_synchronizers(thread, text, &all.items[i]);
+    }
+    print_deadlocks(thread, text, &all);
+}
+
 void thread_dump_print(JavaThread *thread) {
     SCOPED_TEXT(text);
-    SCOPED_SNAPSHOTS all = snapshots_take(thread, options.max_trace_depth ? options.max_trace_depth : SIZE_MAX);
-    print_heading(&text);
-    for (size_t i = 0; i < all.count; i++) print_thread(thread, &text, &all.items[i]);
-    print_deadlocks(thread, &text, &all);
+    thread_dump_append(thread, false, &text);
     // Standard output may be a full pipe.
     BLOCKED_SCOPE(thread_mutator(thread));
     for (char *rest = text.chars; *rest;) log_print_plain("%s", strsep(&rest, "\n"));

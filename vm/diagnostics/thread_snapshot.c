@@ -21,7 +21,7 @@ typedef struct {
 } Capture;
 
 static void add_frame(ThreadSnapshot *snapshot, JavaFrame frame) {
-    const Class *holder = frame.method->holder;
+    const Class *holder = method_source(frame.method);
     VECTOR_PUSH(&snapshot->frames, frame);
     if (!holder->cld->is_permanent) VECTOR_PUSH(&snapshot->mirrors, strong_handle_new(class_mirror(holder)));
 }

@@ -27,6 +27,7 @@ do_INVOKE_DIRECT:
     if (UNLIKELY(ref_is_null(value_ref(*arguments)))) goto null_pointer;
     INVOKE(3);
 do_INVOKE_EMPTY:
+    if (UNLIKELY(((Method *)cells_pointer(&pc[1]))->access & ACC_REPLACED)) goto do_INVOKE_DIRECT;
     if (UNLIKELY(ref_is_null(value_ref(sp[-1])))) goto null_pointer;
     sp--;
     NEXT(3);
@@ -97,7 +98,8 @@ unselectable:
 call:
     if (pointer_load(&callee->nmethod)) goto call_compiled;
 interpret_callee : {
-    if (UNLIKELY(callee->access & (ACC_NATIVE | ACC_SYNCHRONIZED) || !method_cells(callee))) goto call_unusual;
+    if (UNLIKELY(callee->access & (ACC_NATIVE | ACC_SYNCHRONIZED | ACC_REPLACED) || !method_cells(callee)))
+        goto call_unusual;
 #define PUSH_FRAME()                                                          \
     sp = arguments + callee->max_locals + FRAME_SLOTS;                        \
     if (!FITS(sp + callee->max_stack)) goto stack_overflow;                   \
@@ -125,6 +127,10 @@ stack_overflow:
 call_unusual:
     thread->top_frame = frame;
     if (method_is_native(callee)) goto call_without_code;
+    if (callee->access & ACC_REPLACED) {
+        callee = method_newest(callee);
+        goto call;
+    }
     if (!callee->code) {
         throw_naming_method(thread, "AbstractMethodError", callee);
         goto throwing;

@@ -1,4 +1,5 @@
 // The ways into the interpreter: a call from C or from compiled code, and going on after deoptimization.
+#include "classloading/versions.h"
 #include "vm/interpreter/execute.h"
 #include "vm/runtime/compiler_host.h"
 #include "vm/runtime/frames/exception.h"
@@ -22,8 +23,8 @@ Value interpreter_call(JavaThread *thread, Method *method, const Value *argument
         throw_stack_overflow(thread);
         return NO_VALUE;
     }
-    while (UNLIKELY(method_is_stand_in(method))) {
-        method = stand_in_target(thread, method, arguments);
+    while (UNLIKELY(method_is_stand_in(method) || method->access & ACC_REPLACED)) {
+        method = method_is_stand_in(method) ? stand_in_target(thread, method, arguments) : method_newest(method);
         if (!method) return NO_VALUE;
         if (pointer_load(&method->nmethod) && stacks_have_room_for_compiled(thread))
             return compiler_host_call(thread, method, arguments);
@@ -63,7 +64,8 @@ static Frame *rebuild_frame(JavaThread *thread, const RebuiltFrame *rebuilt, Fra
 static BasicType result_type_at(const Frame *frame) {
     const uint8_t *instruction = &frame->method->code[frame_bci(frame)];
     if (*instruction == OP_NEW || *instruction == OP_MULTIANEWARRAY) return TYPE_REFERENCE;
-    const Symbol *descriptor = constant_member_descriptor(&frame->method->holder->pool, read_u2(instruction + 1));
+    const Symbol *descriptor =
+        constant_member_descriptor(&method_source(frame->method)->pool, read_u2(instruction + 1));
     return descriptor_result(descriptor->text).basic;
 }
 

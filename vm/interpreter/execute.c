@@ -5,6 +5,7 @@
 // safepoint, an operation calls SAVE() and has changed no operand, so the frame matches the slot map of its bci.
 #include "vm/interpreter/execute.h"
 
+#include "classloading/versions.h"
 #include "vm/interpreter/hotness.h"
 #include "vm/interpreter/numbers.h"
 #include "vm/interpreter/quicken.h"

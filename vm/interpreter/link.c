@@ -146,14 +146,15 @@ static Quickened link_class_use(JavaThread *thread, Class *from, Opcode opcode, 
 Quickened link_instruction(JavaThread *thread, Method *method, unsigned bci, Cell *instruction) {
     const uint8_t *code = &method->code[bci];
     switch (*code) {
-    case OP_LDC: return link_constant(thread, method->holder, *code, code[1], instruction);
-    case OP_LDC_W ... OP_LDC2_W: return link_constant(thread, method->holder, *code, read_u2(&code[1]), instruction);
+    case OP_LDC: return link_constant(thread, method_source(method), *code, code[1], instruction);
+    case OP_LDC_W ... OP_LDC2_W:
+        return link_constant(thread, method_source(method), *code, read_u2(&code[1]), instruction);
     case OP_GETSTATIC ... OP_PUTFIELD: return link_field(thread, method, bci, instruction);
     case OP_INVOKEVIRTUAL ... OP_INVOKEDYNAMIC: return link_invoke(thread, method, bci, instruction);
     case OP_NEW:
     case OP_ANEWARRAY:
     case OP_CHECKCAST ... OP_INSTANCEOF:
-        return link_class_use(thread, method->holder, *code, read_u2(&code[1]), instruction);
+        return link_class_use(thread, method_source(method), *code, read_u2(&code[1]), instruction);
     default:
         // Only code that was not verified gets here.
         throw_new(thread, "VerifyError", "Bad instruction: %x", *code);

@@ -182,7 +182,7 @@ do_UNRESOLVED_TYPE_TEST:
     if (!ref_is_null(value_ref(sp[-1]))) {
         SAVE();
         Method *method = frame->method;
-        if (!resolve_class(thread, method->holder, read_u2(&method->code[frame_bci(frame) + 1]))) goto throwing;
+        if (!resolve_class(thread, method_source(method), read_u2(&method->code[frame_bci(frame) + 1]))) goto throwing;
         goto do_QUICKEN;
     }
     profile_class(frame, pc, NULL_REF);

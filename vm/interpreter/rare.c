@@ -35,6 +35,6 @@ Step execute_rare(JavaThread *thread, Frame *frame, Value *sp) {
     case OP_GOTO_W: return (Step){(int32_t)read_u4(&code[1]), 0};
     case OP_RET: return (Step){frame->locals[code[1]].as_int - bci, 0};
     case OP_WIDE: return execute_wide(code, bci, frame->locals, sp);
-    default: return execute_multianewarray(thread, frame->method->holder, code, sp);
+    default: return execute_multianewarray(thread, method_source(frame->method), code, sp);
     }
 }

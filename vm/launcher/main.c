@@ -8,6 +8,7 @@
 #include "support/vector.h"
 #include "vm/launcher/help.h"
 #include "vm/launcher/programs.h"
+#include "vm/launcher/tools.h"
 #include "vm/runtime/library/jdk_home.h"
 
 #include <dlfcn.h>
@@ -171,17 +172,18 @@ int main(int count, char **arguments) {
     descriptors_fill_standard_places();
     // Each further arena would take 64 MiB of address space, and keep what is freed there from the other threads.
     if (machine_address_space_bytes() != SIZE_MAX) mallopt(M_ARENA_MAX, 1);
+    static char *folder; // Needed until the process ends.
+    if (!(folder = find_own_folder())) return 1;
+    const char *jdk_of_home = tools_run_if_named(folder, arguments);
     OwnOptions own = read_own_options(count, arguments);
     if (own.help_stream || (count < 2 && !getenv("JDK_JAVA_OPTIONS"))) {
         help_print(own.help_stream ? own.help_stream : stderr);
         return own.help_stream ? 0 : 1;
     }
-    static char *folder; // Needed until the process ends.
-    if (!(folder = find_own_folder())) return 1;
     if (own.lists_programs) return programs_list(folder, stdout) ? 0 : 1;
     if (own.run_position && !spell_out_run(folder, own.run_position, &count, &arguments)) return 1;
 
-    char *home = jdk_home_find(own.chosen_jdk);
+    char *home = jdk_home_find(own.chosen_jdk ?: jdk_of_home);
     Jli jli;
     bool has_jli = home && open_jli(home, &jli);
     free(home);

@@ -10,6 +10,7 @@ MUST_USE bool diagnostics_host_break_safeguard(Text *why_not);
 MUST_USE bool diagnostics_host_start_leak_report(Text *why_not);
 
 void diagnostics_host_loader_made(JavaThread *thread, Handle loader); // It has just been allocated.
+void diagnostics_host_out_of_memory(const char *message);
 void diagnostics_host_out_of_metadata(void);
 // The main thread and the shutdown hooks are still whole. Only the first call counts.
 void diagnostics_host_program_ends(void);

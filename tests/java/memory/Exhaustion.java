@@ -51,6 +51,9 @@ public class Exhaustion {
         for (int i = 0; i < 1_000; i++) cache.add(new SoftReference<>(new byte[100_000]));
         System.out.println("soft references give way: " + cache.stream().anyMatch(entry -> entry.get() == null));
         Phaser allStarted = new Phaser(8);
+        // A thread that still waits there would initialize these with the heap full, and spoil them for good.
+        java.util.concurrent.ForkJoinPool.commonPool();
+        java.util.concurrent.locks.LockSupport.parkNanos(1);
         Threads.together(8, index -> runOutTogether(allStarted));
         System.out.println("after eight threads ran out: " + new byte[12 << 20].length);
 

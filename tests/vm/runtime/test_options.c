@@ -145,9 +145,9 @@ static void make_jdk(const char *home, const char *release) {
     cr_assert_eq(chdir(".."), 0);
 }
 
-Test(options, java_home_counts_only_if_it_is_a_jdk_17) {
+Test(options, java_home_counts_only_if_it_is_a_known_jdk) {
     make_jdk("my jdk", "IMPLEMENTOR=\"x\"\r\nJAVA_VERSION=\"17.0.2\"\r\n");
-    make_jdk("newer", "JAVA_VERSION=\"25\"\n");
+    make_jdk("newer", "JAVA_VERSION=\"26\"\n");
     setenv("JAVA_HOME", "my jdk", true);
     char *home = jdk_home_find(NULL);
     assert_contains(home, "/my jdk");
@@ -161,7 +161,7 @@ Test(options, java_home_counts_only_if_it_is_a_jdk_17) {
 Test(options, a_jdk_that_is_asked_for_is_never_replaced) {
     make_jdk("older", "JAVA_VERSION=\"1.8.0_292\"\n");
     cr_assert_eq(PARSE("--jdk=older"), OPTIONS_IMPOSSIBLE);
-    assert_contains(read_file("err"), "'older' is a JDK 8. rapidan needs a JDK 17.");
+    assert_contains(read_file("err"), "'older' is a JDK 8. rapidan needs a JDK 17, 21 or 25.");
     cr_assert_null(jdk_home_find("nowhere"));
     assert_contains(read_file("err"), "there is no JDK in 'nowhere'. rapidan needs a JDK 17.\nInstall one");
 }

@@ -80,6 +80,7 @@ static void invoke_known(Builder *builder, Method *method) {
     if (!builder->block) return;
     if (!method_is_static(method)) keep_receiver_alive(builder, method);
     if (method->intrinsic && try_intrinsic(builder, method)) return;
+    method = task_assume_newest(builder->task, method);
     if (!try_inline(builder, method)) add_plain_call(builder, method);
 }
 

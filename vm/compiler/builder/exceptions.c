@@ -24,7 +24,7 @@ static bool add_catch(CatchList *list, Catch catch, Destination destination) {
 }
 
 static bool add_handler(Builder *builder, CatchList *list, Activation *frame, const ExceptionHandler *handler) {
-    Class *class = handler->catch_index ? resolved_class(frame->method->holder, handler->catch_index) : NULL;
+    Class *class = handler->catch_index ? resolved_class(method_source(frame->method), handler->catch_index) : NULL;
     Cell *cells = method_cells(frame->method);
     bool has_run = cells && u16_load(&cells[handler->handler_bci].operation);
     bool is_compiled = (has_run || !builder->task->may_speculate) && (class || !handler->catch_index);

@@ -77,6 +77,7 @@ bool try_inline(Builder *builder, Method *method) {
     if (!outline.failure && !keep_class(builder, method->holder)) outline.failure = "unloading";
     if (log_is_enabled(LEVEL_DEBUG, TAGS_JIT_INLINING)) log_decision(builder, method, outline.failure);
     if (outline.failure) return false;
+    task_assume_same_code(builder->task, method->holder);
     build_body(builder, method, outline);
     return true;
 }

@@ -24,7 +24,7 @@ static Node *try_pool_constant(Builder *builder, const Class *holder, unsigned i
 }
 
 void build_ldc(Builder *builder, unsigned index) {
-    Node *constant = try_pool_constant(builder, builder->frame->method->holder, index);
+    Node *constant = try_pool_constant(builder, method_source(builder->frame->method), index);
     if (constant)
         push(builder, constant);
     else
@@ -35,7 +35,7 @@ void build_ldc(Builder *builder, unsigned index) {
 static Class *allocated_class(Builder *builder, Opcode opcode) {
     const Method *method = builder->frame->method;
     if (opcode == OP_NEWARRAY) return primitive_array_classes[method->code[builder->frame->bci + 1]];
-    Class *named = resolved_class(method->holder, operand_u2(builder));
+    Class *named = resolved_class(method_source(method), operand_u2(builder));
     return named && opcode == OP_ANEWARRAY ? pointer_load_acquire(&named->array_class) : named;
 }
 
@@ -84,7 +84,7 @@ static ClassId likely_subtype(Builder *builder, const Class *class) {
 
 void build_type_test(Builder *builder, Opcode opcode) {
     Node *object = pop(builder);
-    Class *class = resolved_class(builder->frame->method->holder, operand_u2(builder));
+    Class *class = resolved_class(method_source(builder->frame->method), operand_u2(builder));
     if (!class) { // The interpreter resolves it for the first object that is not null.
         guard(builder, test_of(IS_EQUAL, object, null_constant(builder)), TRAP_UNRESOLVED);
         push(builder, opcode == OP_CHECKCAST ? null_constant(builder) : int_number(builder, 0));

@@ -1,6 +1,8 @@
 #include "vm/compiler/runtime/assumptions.h"
 
 #include "classloading/link/hierarchy.h"
+#include "classloading/versions.h"
+#include "codecache/code_cache.h"
 #include "gc/frozen_slots.h"
 #include "support/table.h"
 #include "vm/compiler/compiler.h"
@@ -49,6 +51,8 @@ static Table subjects; // Under the hierarchy's lock.
 // How many times assumptions have been broken, and up to which of those all frames have been patched.
 static AtomicWord broken_count, patched_count;
 
+static uint64_t redefinition_count; // Changes while the world is stopped.
+
 static uint32_t hash_key(SubjectKey key) { return hash_pointer((const void *)key); }
 static bool has_key(const void *subject, const void *key) { return ((const Subject *)subject)->key == (SubjectKey)key; }
 static Subject *find_subject(SubjectKey key) {
@@ -62,6 +66,7 @@ static SubjectKey call_site_key(JavaThread *thread, Ref call_site) {
 
 static Ref task_oop(const CompileTask *task, uint32_t index) { return deref(task->oops.items[index]); }
 
+static SubjectKey code_key(const Class *class) { return (SubjectKey) & class->versions; }
 static SubjectKey frozen_key(FrozenId id) { return ~id; } // Above all the others.
 
 // A slot is frozen only now: until here the task's handles have kept its value alive.
@@ -73,6 +78,7 @@ static SubjectKey key_of(const CompileTask *task, const CodeAssumption *assumpti
     }
     if (assumption->kind == ASSUME_CALL_SITE_TARGET)
         return call_site_key(task->thread, task_oop(task, assumption->call_site_oop));
+    if (assumption->kind == ASSUME_SAME_CODE) return code_key(assumption->type);
     return assumption->kind == ASSUME_FINAL ? (SubjectKey)assumption->field : (SubjectKey)assumption->type;
 }
 
@@ -86,7 +92,8 @@ static bool holds(const CompileTask *task, const CodeAssumption *assumption) {
         return ref_same(get_ref(task_oop(task, assumption->call_site_oop), known.CallSite_target),
                         task_oop(task, assumption->target_oop));
     case ASSUME_FINAL: return !byte_load(&assumption->field->is_exposed);
-    case ASSUME_FROZEN: return true;
+    case ASSUME_FROZEN:
+    case ASSUME_SAME_CODE: return true;
     }
     return false;
 }
@@ -94,8 +101,10 @@ static bool holds(const CompileTask *task, const CodeAssumption *assumption) {
 bool assumptions_hold_locked(const CompileTask *task) {
     for (size_t i = 0; i < task->assumptions.count; i++)
         if (!holds(task, &task->assumptions.items[i])) return false;
-    return true;
+    return task->redefinition_count == redefinition_count;
 }
+
+uint64_t assumptions_redefinition_count(void) { return redefinition_count; }
 
 static Subject *subject_for(SubjectKey key) {
     Subject *subject = find_subject(key);
@@ -161,13 +170,17 @@ static bool is_broken_by(const CodeAssumption *assumption, const Class *added) {
         return hierarchy_breaks_only_target(added, assumption->type, assumption->resolved, assumption->only_target);
     case ASSUME_CALL_SITE_TARGET:
     case ASSUME_FINAL:
-    case ASSUME_FROZEN: break;
+    case ASSUME_FROZEN:
+    case ASSUME_SAME_CODE: break;
     }
     return true;
 }
 
+static const char REDEFINED[] = "a class was redefined";
+
 static const char *breach_of(const CodeAssumption *assumption) {
     if (assumption->kind == ASSUME_FROZEN) return "a constant was overwritten";
+    if (assumption->kind == ASSUME_SAME_CODE) return REDEFINED;
     if (assumption->kind == ASSUME_FINAL) return "a final field may change";
     return assumption->kind == ASSUME_CALL_SITE_TARGET ? "a call site changed" : "a new class";
 }
@@ -223,6 +236,25 @@ void compiler_field_exposed(Field *field) {
     invalidate_dependents_locked((SubjectKey)field, NULL);
     lock_release(&hierarchy_lock);
     patch_frames_of_broken_code();
+}
+
+static void give_entries_to_version(Class *class) {
+    for (Method *method = class->methods; method < class->methods + class->method_count; method++) {
+        if (!(method->access & ACC_REPLACED)) continue;
+        pointer_store(&method->entry, (void *)stub_addresses[STUB_REPLACED]);
+        pointer_store(&method_newest(method)->entry, (void *)stub_addresses[STUB_TO_INTERPRETER]);
+    }
+}
+
+void compiler_classes_redefined(Class *const *classes, size_t count, bool ends_all_code) {
+    ASSERT(world_is_stopped_by_me(), "a thread could enter the old code");
+    if (!redefinition_count++ || ends_all_code) code_cache_invalidate_all(REDEFINED);
+    for (size_t i = 0; i < count; i++) {
+        LOCKED_SCOPE(&hierarchy_lock);
+        invalidate_dependents_locked(code_key(classes[i]), NULL);
+    }
+    for (size_t i = 0; i < count; i++) give_entries_to_version(classes[i]);
+    frames_patch_invalid();
 }
 
 // Ends the code that has a constant which its slot no longer holds, so that the old value can die.

@@ -12,3 +12,4 @@ void assumptions_record_locked(const CompileTask *task, NMethod *nmethod);
 void assumptions_forget(NMethod *nmethod);
 // Invalidates what the class breaks. Frames are deoptimized later, before the class can have an instance.
 void assumptions_check_new_class(const Class *class);
+uint64_t assumptions_redefinition_count(void); // How often classes have been given new code.

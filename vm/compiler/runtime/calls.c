@@ -1,5 +1,6 @@
 #include "vm/compiler/runtime/calls.h"
 
+#include "classloading/versions.h"
 #include "codecache/entry_barrier.h"
 #include "codecache/eviction.h"
 #include "gc/safeguards.h"
@@ -119,7 +120,7 @@ static void poll_before_call(JavaThread *thread, Value *registers, Method *metho
 
     HANDLE_SCOPE(thread);
     Handle handles[UINT8_MAX];
-    handle_new(thread, class_mirror(method->holder));
+    handle_new(thread, class_mirror(method_source(method)));
     for (unsigned i = 0; i < count; i++)
         handles[i] = handle_new(thread, value_ref(*argument_at(thread, registers, reference_slots[i])));
     thread_poll_in_java(thread);
@@ -139,6 +140,8 @@ Method *call_after_idling(JavaThread *thread, Value *registers, Method *method) 
     if (nmethod) nmethod_note_use_slow(nmethod);
     return method;
 }
+
+Method *call_after_replacement(JavaThread *thread, Value *registers, Method *method) { return method_newest(method); }
 
 Method *call_after_selection(JavaThread *thread, Value *registers, Method *resolved) {
     return select_method(thread, object_class(value_ref(registers[0])), resolved, OP_INVOKEVIRTUAL);

@@ -12,6 +12,7 @@ Value call_interpreted(JavaThread *thread, Value *registers, Method *method);
 
 // Each returns the method whose entry the call goes on to, or NULL with an exception pending.
 Method *call_after_entry_checks(JavaThread *thread, Value *registers, NMethod *nmethod);
+Method *call_after_replacement(JavaThread *thread, Value *registers, Method *method);
 Method *call_after_idling(JavaThread *thread, Value *registers, Method *method);
 Method *call_after_cache_miss(JavaThread *thread, Value *registers, const CacheRecord *record);
 Method *call_after_stand_in(JavaThread *thread, Value *registers, const Method *stand_in);

@@ -78,8 +78,11 @@ static CompileOutcome serve(JavaThread *thread, CompileRequest request) {
         .method = request.method,
         .osr_bci = request.osr_bci,
         .may_speculate = policy_may_speculate(request.method),
+        .redefinition_count = assumptions_redefinition_count(),
     };
-    if (!task_keep_class(&task, request.method->holder)) return COMPILE_TRY_LATER;
+    if (!task_keep_class(&task, method_source(request.method))) return COMPILE_TRY_LATER;
+    if (request.method->access & ACC_REPLACED && request.osr_bci == NO_OSR_BCI) return COMPILE_NEVER;
+    task_assume_same_code(&task, request.method->holder);
     if (options.compile_only && !method_matches(request.method, options.compile_only)) return COMPILE_NEVER;
 
     task.draft = (Draft){.method = request.method, .osr_bci = request.osr_bci, .compile_id = ++compile_count};

@@ -46,7 +46,7 @@ static void visit_frame(JavaThread *thread, uintptr_t *sp, NMethod *nmethod, Roo
 
     Method *method = NULL;
     for (int bci = 0; site_next_call(site.details, &site.calls, &method, &bci);)
-        visitor->visit_area(visitor, &method->holder->cld->handles);
+        visitor->visit_area(visitor, &method_source(method)->cld->handles);
     // No instance keeps the class of an object that has not been made (hazard 27).
     for (Class *class = NULL; site_next_class(&site, &class);) visitor->visit_area(visitor, &class->cld->handles);
     if (!(thread->gc.barriers & BARRIER_MARKING)) return; // Constants are updated with their nmethod.

@@ -71,7 +71,7 @@ static bool try_enqueue(Method *method, int osr_bci) {
     LOCKED_SCOPE(&queue_lock);
     if (!is_wanted(method, osr_bci)) return false;
     change_state(method, state_flag(STATE_QUEUED, osr_bci), 0);
-    cld_pin(method->holder->cld);
+    cld_pin(method_source(method)->cld);
     VECTOR_PUSH(&queue, (CompileRequest){method, osr_bci, u32_load(&method->hotness), clock_now_ns()});
     condition_signal(&work_arrived);
     return true;
@@ -177,7 +177,7 @@ bool policy_await_work(JavaThread *thread, CompileRequest *request) {
 static void finish_locked(CompileRequest request, CompileOutcome outcome) {
     change_state(request.method, outcome == COMPILE_NEVER ? state_flag(STATE_FAILED, request.osr_bci) : 0,
                  state_flag(STATE_QUEUED, request.osr_bci));
-    cld_unpin(request.method->holder->cld);
+    cld_unpin(method_source(request.method)->cld);
     condition_broadcast(&request_finished);
 }
 
@@ -223,7 +223,7 @@ static size_t drop_stale_requests(int64_t now_ns) {
         if (hotness > request->seen_hotness) request->seen_ns = now_ns;
         request->seen_hotness = hotness;
         bool is_idle = now_ns - request->seen_ns >= STALE_AFTER_MS * NS_PER_MS;
-        if (!is_idle && !cld_is_dead(request->method->holder->cld)) continue;
+        if (!is_idle && !cld_is_dead(method_source(request->method)->cld)) continue;
         finish_locked(take_locked(cursor), COMPILE_TRY_LATER);
         dropped_count++;
     }

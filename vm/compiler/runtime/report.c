@@ -1,10 +1,12 @@
 #include "vm/compiler/runtime/report.h"
 
+#include "codecache/table.h"
 #include "logging/events.h"
 #include "logging/log.h"
 #include "logging/recorder.h"
 #include "support/clock.h"
 #include "support/unicode.h"
+#include "vm/compiler/compiler.h"
 #include "vm/compiler/runtime/traps.h"
 #include "vm/runtime/options/options.h"
 
@@ -57,13 +59,24 @@ static void log_nmethod(const NMethod *nmethod, const char *event, const char *d
               details->inline_cache_count, *detail ? ": " : "", detail);
 }
 
+static void record_compiled(NMethod *nmethod) {
+    SCOPED_TEXT(name);
+    print_name(&name, nmethod->details->method, nmethod->details->osr_bci);
+    RECORD(RECORD_NMETHOD_COMPILED, .texts = {text_chars(&name)},
+           .values = {nmethod->details->compile_id, nmethod->details->code_bytes, nmethod->oop_count});
+}
+
+void compiler_record_existing_code(void) {
+    LOCKED_SCOPE(&code_cache_lock);
+    code_cache_each_locked(record_compiled);
+}
+
 void report_installed(const NMethod *nmethod) {
     log_nmethod(nmethod, "installed", "");
     SCOPED_TEXT(name);
     print_name(&name, nmethod->details->method, nmethod->details->osr_bci);
     event_note(EVENT_OF_COMPILER, "compiled", text_chars(&name));
-    RECORD(RECORD_NMETHOD_COMPILED, .texts = {text_chars(&name)},
-           .values = {nmethod->details->compile_id, nmethod->details->code_bytes, nmethod->oop_count});
+    if (recorder_is_on()) record_compiled((NMethod *)nmethod);
     if (options.write_perf_map) report_code(nmethod->details->code, nmethod->details->code_bytes, text_chars(&name));
 }
 

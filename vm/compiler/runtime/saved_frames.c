@@ -30,7 +30,7 @@ static Ref try_get_keeper(JavaThread *thread, const NMethod *nmethod) {
     const Class *object_array = pointer_load_acquire(&known.Object->array_class);
     keeper = gc_allocate_array(&thread->gc, object_array->id, 1);
     if (ref_is_null(keeper)) return keeper;
-    array_set(keeper, 0, class_mirror(nmethod->details->method->holder));
+    array_set(keeper, 0, class_mirror(method_source(nmethod->details->method)));
     LOCKED_SCOPE(&keepers_lock);
     Ref earlier = living_keeper(nmethod);
     if (!ref_is_null(earlier)) return earlier;
@@ -50,10 +50,10 @@ static void keep_class(JavaThread *thread, const Class *class, const Cld **last_
 
 // What frames.c visits for a frame on a stack.
 static void keep_classes_and_constants(JavaThread *thread, NMethod *nmethod, Site *site) {
-    const Cld *last_kept = nmethod->details->method->holder->cld;
+    const Cld *last_kept = method_source(nmethod->details->method)->cld;
     Method *method = NULL;
     for (int bci = 0; site_next_call(site->details, &site->calls, &method, &bci);)
-        keep_class(thread, method->holder, &last_kept);
+        keep_class(thread, method_source(method), &last_kept);
     for (Class *class = NULL; site_next_class(site, &class);) keep_class(thread, class, &last_kept);
     for (uint32_t index = 0; site_next_oop(site, &index);) handle_new(thread, gc_load(nmethod_oop(nmethod, index)));
 }

@@ -2,6 +2,7 @@
 
 #include "classloading/cld_graph.h"
 #include "classloading/link/hierarchy.h"
+#include "classloading/versions.h"
 #include "vm/runtime/library/known.h"
 #include "vm/runtime/objects/object.h"
 
@@ -78,4 +79,15 @@ Ref task_freeze(CompileTask *task, Ref holder, size_t offset) {
                 (CodeAssumption){ASSUME_FROZEN, .holder = handle_new(task->thread, holder),
                                  .value = handle_new(task->thread, value), .offset = (uint32_t)offset});
     return value;
+}
+
+// A program that redefines nothing records nothing. So the first redefinition must end all code.
+void task_assume_same_code(CompileTask *task, Class *class) {
+    if (task->redefinition_count) assume(task, (CodeAssumption){ASSUME_SAME_CODE, .type = class});
+}
+
+Method *task_assume_newest(CompileTask *task, Method *method) {
+    if (LIKELY(!(method->access & ACC_REPLACED)) || !task_keep_class(task, class_newest(method->holder))) return method;
+    assume(task, (CodeAssumption){ASSUME_SAME_CODE, .type = method->holder});
+    return method_newest(method);
 }

@@ -15,7 +15,8 @@ typedef enum {
     ASSUME_ONLY_TARGET,
     ASSUME_CALL_SITE_TARGET,
     ASSUME_FINAL,
-    ASSUME_FROZEN
+    ASSUME_FROZEN,
+    ASSUME_SAME_CODE,
 } CodeAssumptionKind;
 
 typedef struct {
@@ -33,6 +34,8 @@ typedef struct {
     Method *method;
     int osr_bci;        // The loop header to enter at, with an empty operand stack; or NO_OSR_BCI.
     bool may_speculate; // False once the method has been invalidated too often: trap only where there is no other way.
+
+    uint64_t redefinition_count; // When it began.
 
     // The compiler's results. The code is entered at its first byte, which is aligned to 64.
     Assembler code;
@@ -63,3 +66,7 @@ bool task_assume_final(CompileTask *task, const Field *field);
 // Loads a reference that may be taken for a constant. If the slot is overwritten after all, the code goes on with the
 // old value, which stays alive, until the next cycle starts and invalidates it.
 Ref task_freeze(CompileTask *task, Ref holder, size_t offset);
+// That the class gets no new version. Call this for each method whose code is read.
+void task_assume_same_code(CompileTask *task, Class *class);
+// What a call of this method runs now.
+Method *task_assume_newest(CompileTask *task, Method *method);

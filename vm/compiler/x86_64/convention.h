@@ -106,6 +106,7 @@ typedef enum {
     // For the functions above, and for the runtime.
     STUB_ENTRY_BARRIER,
     STUB_IDLE_CODE,
+    STUB_REPLACED,
     STUB_RUNTIME_CALL,
     STUB_TO_INTERPRETER,
     STUB_FROM_INTERPRETER,

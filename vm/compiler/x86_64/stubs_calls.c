@@ -199,6 +199,8 @@ void generate_call_stubs(StubGenerator *generator) {
     asm_jump_to(code, mem(RAX, offsetof(Method, entry)));
     stub_begin(generator, STUB_IDLE_CODE, "idle code");
     emit_forwarding(generator, call_after_idling);
+    stub_begin(generator, STUB_REPLACED, "replaced method");
+    emit_forwarding(generator, call_after_replacement);
     stub_begin(generator, STUB_METHOD_HANDLE, "method handle");
     emit_forwarding(generator, call_after_stand_in);
     stub_begin(generator, STUB_FAILED_SELECTION, "failed selection");

@@ -8,6 +8,7 @@
 #include "vm/diagnostics/crash/report.h"
 #include "vm/runtime/options/options.h"
 #include "vm/runtime/threads/thread.h"
+#include "vm/runtime/tools_host.h"
 
 #include <fcntl.h>
 #include <setjmp.h>
@@ -131,6 +132,7 @@ static void on_fatal_signal(int number, siginfo_t *signal, void *context) {
     breakage_explain_crash();
     mcontext_t *machine = &((ucontext_t *)context)->uc_mcontext;
     Crash crash = {signal, *machine, machine->gregs, fatal_message()};
+    tools_host_remove_files();
     write_report(&crash);
     if (options.abort_hook) run_section(call_abort_hook, &crash);
     *machine = crash.machine;

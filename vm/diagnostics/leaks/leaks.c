@@ -171,3 +171,12 @@ bool diagnostics_host_start_leak_report(Text *why_not) {
     sigaction(REPORT_SIGNAL, &(struct sigaction){.sa_handler = request_report, .sa_flags = SA_RESTART}, NULL);
     return true;
 }
+
+bool leaks_report_on_request(const char *file_name, const char *expect_unloaded, const char *expect_alive,
+                             Text *answer) {
+    Request request = {.report.occasion = "request"};
+    safepoint_run("LeakReport", search_and_explain, &request);
+    report_print_text(answer, &request.report);
+    report_free(&request.report);
+    return true;
+}

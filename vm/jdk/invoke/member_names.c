@@ -60,11 +60,13 @@ Ref resolved_method_name_new(JavaThread *thread, Method *method) {
     if (ref_is_null(resolved)) return resolved;
     FIELD(Method *, resolved, known.ResolvedMethodName_vm_method) = method;
     set_ref(resolved, known.ResolvedMethodName_vm_holder, class_mirror(method->holder));
+    // That of a stack frame may be of a version, which can unload before its class.
+    set_ref(resolved, known.ResolvedMethodName_vm_source, class_mirror(method_source(method)));
     return resolved;
 }
 
 static int32_t flags_of_method(const Method *method) {
-    return method->access | (method->traits & TRAIT_CONSTRUCTOR ? IS_CONSTRUCTOR : IS_METHOD) |
+    return (int32_t)method_modifiers(method) | (method->traits & TRAIT_CONSTRUCTOR ? IS_CONSTRUCTOR : IS_METHOD) |
            (method->traits & TRAIT_CALLER_SENSITIVE ? IS_CALLER_SENSITIVE : 0);
 }
 

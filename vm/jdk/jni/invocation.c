@@ -11,6 +11,7 @@
 #include "vm/runtime/library/boot.h"
 #include "vm/runtime/options/options.h"
 #include "vm/runtime/threads/threads.h"
+#include "vm/runtime/tools_host.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -53,7 +54,9 @@ void host_thread_detaching(JavaThread *thread) {
 }
 
 static jint get_env(JavaVM *vm, void **env, jint version) {
+    enum { INTERFACE_BITS = 0x70000000, JVMTI = 0x30000000 };
     *env = NULL;
+    if ((version & INTERFACE_BITS) == JVMTI) return tools_host_new_environment(env, version);
     if (!current_thread() || u32_load_acquire(&vm_state) == VM_GONE) return JNI_EDETACHED;
     if (!jni_version_is_supported(version)) return JNI_EVERSION;
     *env = thread_env(current_thread());
@@ -210,6 +213,8 @@ EXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *untyped_arguments) {
     fill_tables();
     crash_handlers_install(memory_faults_try_recover);
     signals_initialize();
+    SCOPED_TEXT(why_not);
+    if (!tools_host_prepare((void *)&the_vm, &why_not)) vm_abandon_boot("An agent cannot start", why_not.chars);
     JavaThread *thread = vm_boot();
     if (!thread) vm_abort_boot();
     mutator_block(thread_mutator(thread));

@@ -11,6 +11,7 @@
 #include "vm/jdk/versions/versions.h"
 #include "vm/runtime/frames/call.h"
 #include "vm/runtime/objects/strings.h"
+#include "vm/runtime/tools_host.h"
 
 #include <string.h>
 
@@ -116,8 +117,26 @@ static void *find_function(JavaThread *thread, const Method *method) {
     return function;
 }
 
+// An agent wraps a native method by renaming it, and its function keeps the old name.
+static void *find_renamed_function(JavaThread *thread, const Method *method) {
+    const char *old_name = tools_host_without_native_prefixes(method->name->text);
+    if (old_name == method->name->text) return NULL;
+    SCOPED_SYMBOL name = symbol_of(old_name);
+    const Method *wrapper = class_declared_method(method->holder, name, method->descriptor);
+    return wrapper ? find_function(thread, wrapper) : NULL;
+}
+
+static Method *renamed_native(const Method *wrapper) {
+    const Class *class = wrapper->holder;
+    for (Method *method = class->methods; method < class->methods + class->method_count; method++)
+        if (method_is_native(method) && method->descriptor == wrapper->descriptor &&
+            symbol_is(wrapper->name, tools_host_without_native_prefixes(method->name->text)))
+            return method;
+    return NULL;
+}
+
 void *native_method_link(JavaThread *thread, Method *method) {
-    void *function = find_function(thread, method);
+    void *function = find_function(thread, method) ?: find_renamed_function(thread, method);
     if (function) {
         LOG_DEBUG(TAGS_JNI_RESOLVE, "[Dynamic-linking native method %s.%s ... JNI]", class_java_name(method->holder),
                   method->name->text);
@@ -135,6 +154,7 @@ static bool register_one(JavaThread *thread, Class *class, const JNINativeMethod
     SCOPED_SYMBOL name = symbol_of(entry->name);
     SCOPED_SYMBOL descriptor = symbol_of(entry->signature);
     Method *method = class_find_method(class, name, descriptor);
+    if (method && !method_is_native(method)) method = renamed_native(method) ?: method;
     if (!method || !method_is_native(method)) {
         throw_new(thread, "NoSuchMethodError", "Method %s.%s%s %s", class_java_name(class), entry->name,
                   entry->signature, method ? "is not declared as native" : "name or signature does not match");

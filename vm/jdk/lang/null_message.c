@@ -52,12 +52,12 @@ static void print_call(Text *text, const ConstantPool *pool, unsigned index) {
 }
 
 static const Symbol *local_name(const Method *method, unsigned bci, unsigned local) {
-    Bytes table = class_find_attribute(method->holder, method_code_attributes(method), "LocalVariableTable");
+    Bytes table = class_find_attribute(method_source(method), method_code_attributes(method), "LocalVariableTable");
     for (uint32_t at = 2; at + LOCAL_VARIABLE_BYTES <= table.length; at += LOCAL_VARIABLE_BYTES) {
         const uint8_t *row = table.start + at;
         unsigned start = read_u2(row), length = read_u2(row + 2);
         if (read_u2(row + 8) == local && bci >= start && bci <= start + length)
-            return constant_symbol(&method->holder->pool, read_u2(row + 4));
+            return constant_symbol(&method_source(method)->pool, read_u2(row + 4));
     }
     return NULL;
 }
@@ -106,7 +106,7 @@ static bool print_operand(Text *text, const OperandSources *sources, unsigned bc
                           int depth_left) {
     unsigned source = operand_source(sources, bci, slots_above);
     if (depth_left == 0 || source == NO_SOURCE) return false;
-    const ConstantPool *pool = &sources->method->holder->pool;
+    const ConstantPool *pool = &method_source(sources->method)->pool;
     const uint8_t *code = &sources->method->code[source];
     switch (*code) {
     case OP_ACONST_NULL: text_printf(text, "null"); return true;
@@ -169,7 +169,7 @@ static int print_failed_action(Text *text, const ConstantPool *pool, const uint8
 }
 
 static bool print_message(Text *text, Method *method, unsigned bci) {
-    int slots_above = print_failed_action(text, &method->holder->pool, &method->code[bci]);
+    int slots_above = print_failed_action(text, &method_source(method)->pool, &method->code[bci]);
     if (slots_above < 0) return false;
     OperandSources sources = operand_sources_find(method, bci);
     SCOPED_TEXT(expression);

@@ -138,7 +138,7 @@ EXPORT jint JVM_GetCPMethodModifiers(JNIEnv *env, jclass mirror, jint index, jcl
     const ConstantPool *pool = &class_from_jni(mirror)->pool;
     const Method *method = class_declared_method(class_from_jni(declaring), constant_member_name(pool, index),
                                                  constant_member_descriptor(pool, index));
-    return method ? method->access : NO_SUCH_MEMBER;
+    return method ? (jint)method_modifiers(method) : NO_SUCH_MEMBER;
 }
 
 EXPORT jboolean JVM_IsSameClassPackage(JNIEnv *env, jclass one, jclass other) {

@@ -60,8 +60,8 @@ static bool apply(const Method *method, const uint8_t *code, OperandState *state
         if (code[1] >= OP_ISTORE && code[1] <= OP_ASTORE) note_store(state, read_u2(&code[2]));
         return code[1] <= OP_ALOAD;
     case OP_INVOKEVIRTUAL ... OP_INVOKEDYNAMIC:
-        return descriptor_result(constant_member_descriptor(&method->holder->pool, read_u2(&code[1]))->text).basic !=
-               TYPE_VOID;
+        return descriptor_result(constant_member_descriptor(&method_source(method)->pool, read_u2(&code[1]))->text)
+                   .basic != TYPE_VOID;
     case OP_NOP:
     case OP_IASTORE ... OP_POP2:
     case OP_IINC:

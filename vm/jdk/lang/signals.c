@@ -9,6 +9,7 @@
 #include "vm/runtime/host.h"
 #include "vm/runtime/options/options.h"
 #include "vm/runtime/threads/threads.h"
+#include "vm/runtime/tools_host.h"
 
 #include <errno.h>
 #include <semaphore.h>
@@ -90,10 +91,10 @@ static _Noreturn void dispatch_for_ever(JavaThread *thread) {
     if (!options.reduce_signals) signal_unblock(SIGQUIT); // One thread that takes it is enough.
     for (;;) {
         int number = wait_for_signal(thread);
-        if (number == SIGQUIT)
-            thread_dump_print(thread);
-        else
+        if (number != SIGQUIT)
             dispatch(thread, number);
+        else if (!tools_host_try_attach())
+            thread_dump_print(thread);
     }
 }
 

@@ -12,6 +12,7 @@
 #include "vm/runtime/objects/results.h"
 #include "vm/runtime/objects/strings.h"
 #include "vm/runtime/options/options.h"
+#include "vm/runtime/tools_host.h"
 
 #include <langinfo.h>
 #include <string.h>
@@ -50,9 +51,6 @@ EXPORT jobjectArray JVM_GetVmArguments(JNIEnv *env) {
         if (!list_add(thread, string_from_option(thread, options.vm_arguments.items[i]))) return NULL;
     return to_jni(thread, list_to_array(list, known.String));
 }
-
-// No agent can attach, so there is nothing to add.
-EXPORT jobject JVM_InitAgentProperties(JNIEnv *env, jobject properties) { return properties; }
 
 EXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env) {
     VM_ENTRY(env);
@@ -110,7 +108,12 @@ EXPORT void JVM_BeforeHalt(void) {
     VM_ENTRY(thread_env(current_thread()));
     diagnostics_host_program_ends();
 }
-EXPORT void JVM_Halt(jint status) { vm_exit(status); }
+
+EXPORT void JVM_Halt(jint status) {
+    VM_ENTRY(thread_env(current_thread()));
+    tools_host_program_has_ended(thread);
+    vm_exit(status);
+}
 
 static Value nano_time(JavaThread *thread, Value *arguments) { return long_value(clock_now_ns()); }
 static Value current_time(JavaThread *thread, Value *arguments) { return long_value(clock_wall_ns() / NS_PER_MS); }

@@ -1,8 +1,9 @@
-// The -XX flags, as HotSpotDiagnosticMXBean.getVMOption() shows them. None can be changed.
+// The -XX flags, as HotSpotDiagnosticMXBean.getVMOption() shows them.
 #include "vm/runtime/options/flags.h"
 #include "vm/jdk/management/management.h"
 #include "vm/runtime/objects/results.h"
 #include "vm/runtime/objects/strings.h"
+#include "vm/runtime/options/changing.h"
 #include "vm/runtime/options/flag_list.h"
 
 struct FlagRecord {
@@ -14,6 +15,8 @@ struct FlagRecord {
     void *reserved[2];
 };
 
+enum { MAY_WRITE = 1, IS_LISTED = 2 };
+
 static jobjectArray flag_names(JNIEnv *env) {
     VM_ENTRY(env);
     HandleMark list = handle_mark(thread);
@@ -24,7 +27,8 @@ static jobjectArray flag_names(JNIEnv *env) {
 
 static FlagRecord record_of(JavaThread *thread, FlagValue flag) {
     FlagRecord record = {to_jni(thread, string_from_text(thread, flag.name)), .type = RECORD_LONG,
-                         .origin = flag.was_given ? ORIGIN_COMMAND_LINE : ORIGIN_DEFAULT};
+                         .origin = flag.was_given ? ORIGIN_COMMAND_LINE : ORIGIN_DEFAULT,
+                         .permissions = flags_may_change(flag.name) ? MAY_WRITE | IS_LISTED : 0};
     switch (flag.kind) {
     case FLAG_SWITCH:
         record.type = RECORD_BOOLEAN;
@@ -47,9 +51,7 @@ static FlagRecord record_of(JavaThread *thread, FlagValue flag) {
 // flags_count() if there is no such flag.
 static size_t row_named(Ref string) {
     SCOPED_SYMBOL name = string_to_symbol(string);
-    size_t row = 0;
-    while (row < flags_count() && !symbol_is(name, flags_value(row).name)) row++;
-    return row;
+    return flags_row_of(name->text);
 }
 
 // Null `names` mean all flags. Returns how many were found.
@@ -64,7 +66,18 @@ static jint flags(JNIEnv *env, jobjectArray names, FlagRecord *records, jint cou
     return has_exception(thread) ? 0 : found;
 }
 
+// The library has seen that it may be written.
+static void set_flag(JNIEnv *env, jstring name, jvalue value) {
+    VM_ENTRY(env);
+    FlagValue flag = flags_value(row_named(from_jni(name)));
+    SCOPED_TEXT(text);
+    if (flag.kind == FLAG_TEXT) string_print(&text, from_jni(value.l));
+    if (!flags_change_at_safepoint(flag.name, flag.kind == FLAG_TEXT ? text_chars(&text) : value.z ? "true" : "false"))
+        throw_new(thread, "IllegalArgumentException", "%s cannot be changed", flag.name);
+}
+
 void management_install_flags(ManagementTable *table) {
+    table->set_flag = set_flag;
     table->flag_names = flag_names;
     table->flags = flags;
 }

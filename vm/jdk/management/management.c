@@ -5,11 +5,15 @@
 #include "logging/config.h"
 #include "logging/log.h"
 #include "support/clock.h"
+#include "support/unicode.h"
 #include "vm/compiler/compiler.h"
+#include "vm/diagnostics/hprof/dump.h"
 #include "vm/jdk/versions/versions.h"
 #include "vm/runtime/frames/exception.h"
+#include "vm/runtime/objects/strings.h"
 #include "vm/runtime/options/flags.h"
 #include "vm/runtime/threads/threads.h"
+#include "vm/runtime/tools_host.h"
 
 #include <unistd.h>
 
@@ -22,6 +26,7 @@ enum {
     SUPPORTS_MONITOR_USAGE = 1 << 5,
     SUPPORTS_SYNCHRONIZER_USAGE = 1 << 6,
     SUPPORTS_ALLOCATED_BYTES = 1 << 7,
+    SUPPORTS_COMMANDS = 1 << 8,
 };
 
 enum {
@@ -57,7 +62,8 @@ static jint version(JNIEnv *env) { return management_interface_version(); }
 
 static jint optional_support(JNIEnv *env, uint32_t *bits) {
     *bits = SUPPORTS_THRESHOLDS | SUPPORTS_COMPILATION_TIME | SUPPORTS_CONTENTION_TIMES | SUPPORTS_OWN_CPU_TIME |
-            SUPPORTS_OTHERS_CPU_TIME | SUPPORTS_MONITOR_USAGE | SUPPORTS_SYNCHRONIZER_USAGE | SUPPORTS_ALLOCATED_BYTES;
+            SUPPORTS_OTHERS_CPU_TIME | SUPPORTS_MONITOR_USAGE | SUPPORTS_SYNCHRONIZER_USAGE | SUPPORTS_ALLOCATED_BYTES |
+            SUPPORTS_COMMANDS;
     return 0;
 }
 
@@ -121,8 +127,14 @@ static jint internal_thread_times(JNIEnv *env, jobjectArray names, jlongArray ti
 
 static jint dump_heap(JNIEnv *env, jstring path, jboolean only_live) {
     VM_ENTRY(env);
-    throw_new(thread, "UnsupportedOperationException", "Heap dumps are not implemented in this VM");
-    return -1;
+    SCOPED_TEXT(modified);
+    SCOPED_TEXT(name);
+    SCOPED_TEXT(said);
+    string_print(&modified, from_jni(path));
+    text_append_standard(&name, text_chars(&modified), modified.length);
+    int error = heap_dump_to_file(text_chars(&name), only_live, 0, &said);
+    if (error) throw_new(thread, "java/io/IOException", "%s", strerror(error));
+    return error ? -1 : 0;
 }
 
 static void fill_table(void) {
@@ -142,6 +154,7 @@ static void fill_table(void) {
     management_install_memory(&table);
     management_install_sensors(&table);
     management_install_threads(&table);
+    tools_host_install_commands(&table);
     management_table_rearrange((void **)&table);
 }
 

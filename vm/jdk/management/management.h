@@ -8,9 +8,11 @@
 #include "vm/jdk/entry.h"
 #include "vm/jdk/versions/versions.h"
 
+typedef struct CommandRecord CommandRecord;
 typedef struct CycleRecord CycleRecord;
 typedef struct ExtraAttribute ExtraAttribute;
 typedef struct FlagRecord FlagRecord;
+typedef struct ParameterRecord ParameterRecord;
 
 typedef struct {
     void *reserved[2];
@@ -43,12 +45,16 @@ typedef struct {
     void (*each_cpu_time)(JNIEnv *env, jlongArray ids, jlongArray results, jboolean with_system);
     jint (*dump_heap)(JNIEnv *env, jstring path, jboolean only_live);
     jobjectArray (*deadlocks)(JNIEnv *env, jboolean only_monitors);
-    void *unused_set_flag; // No flag says that it can be written.
+    void (*set_flag)(JNIEnv *env, jstring name, jvalue value);
     jlong (*total_allocated_bytes)(JNIEnv *env);
     jobjectArray (*dump_threads)(JNIEnv *env, jlongArray ids, jboolean with_monitors, jboolean with_synchronizers,
                                  jint max_depth);
     void (*enable_notifications)(JNIEnv *env, jobject collector, jboolean is_on);
-    void *unused_diagnostic_commands[5]; // The optional support leaves them out.
+    jobjectArray (*command_names)(JNIEnv *env);
+    void (*describe_commands)(JNIEnv *env, jobjectArray names, CommandRecord *records);
+    void (*describe_parameters)(JNIEnv *env, jstring name, ParameterRecord *records);
+    jstring (*execute_command)(JNIEnv *env, jstring given);
+    void (*want_news_of_commands)(JNIEnv *env, jboolean is_wanted);
     void *room_for_later_jdks;
 } ManagementTable;
 

@@ -1,5 +1,6 @@
 #include "vm/jdk/reflect/annotations.h"
 
+#include "classloading/versions.h"
 #include "vm/jdk/entry.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/runtime/objects/results.h"
@@ -8,6 +9,12 @@
 static Bytes find(const Class *class, Attributes attributes, const char *name) {
     if (class->kind != CLASS_INSTANCE) return (Bytes){0};
     return class_find_attribute(class, attributes, name);
+}
+
+Class *reflect_newest(JavaThread *thread, Class *class) {
+    Class *newest = class_newest(class);
+    if (newest != class) handle_new(thread, class_mirror(newest));
+    return newest;
 }
 
 Ref attribute_bytes(JavaThread *thread, const Class *class, Attributes attributes, const char *name) {
@@ -29,30 +36,32 @@ Ref generic_signature(JavaThread *thread, const Class *class, Attributes attribu
 
 EXPORT jstring JVM_GetClassSignature(JNIEnv *env, jclass mirror) {
     VM_ENTRY(env);
-    Class *class = class_from_jni(mirror);
+    Class *class = reflect_newest(thread, class_from_jni(mirror));
     return to_jni(thread, generic_signature(thread, class, class->attributes));
 }
 
 EXPORT jbyteArray JVM_GetClassAnnotations(JNIEnv *env, jclass mirror) {
     VM_ENTRY(env);
-    Class *class = class_from_jni(mirror);
+    Class *class = reflect_newest(thread, class_from_jni(mirror));
     return to_jni(thread, annotation_bytes(thread, class, class->attributes));
 }
 
 EXPORT jbyteArray JVM_GetClassTypeAnnotations(JNIEnv *env, jclass mirror) {
     VM_ENTRY(env);
-    Class *class = class_from_jni(mirror);
+    Class *class = reflect_newest(thread, class_from_jni(mirror));
     return to_jni(thread, type_annotation_bytes(thread, class, class->attributes));
 }
 
 EXPORT jbyteArray JVM_GetFieldTypeAnnotations(JNIEnv *env, jobject reflected) {
     VM_ENTRY(env);
     Field *field = reflected_field(from_jni(reflected));
-    return to_jni(thread, type_annotation_bytes(thread, field->holder, field->attributes));
+    const Class *source = reflect_newest(thread, field->holder);
+    return to_jni(thread,
+                  type_annotation_bytes(thread, source, source->fields[field - field->holder->fields].attributes));
 }
 
 EXPORT jbyteArray JVM_GetMethodTypeAnnotations(JNIEnv *env, jobject reflected) {
     VM_ENTRY(env);
-    Method *method = reflected_method(from_jni(reflected));
-    return to_jni(thread, type_annotation_bytes(thread, method->holder, method->attributes));
+    Method *method = method_newest(reflected_method(from_jni(reflected)));
+    return to_jni(thread, type_annotation_bytes(thread, reflect_newest(thread, method->holder), method->attributes));
 }

@@ -9,3 +9,5 @@ Ref attribute_bytes(JavaThread *thread, const Class *class, Attributes attribute
 Ref annotation_bytes(JavaThread *thread, const Class *class, Attributes attributes);
 Ref type_annotation_bytes(JavaThread *thread, const Class *class, Attributes attributes);
 Ref generic_signature(JavaThread *thread, const Class *class, Attributes attributes);
+// The version whose attributes reflection shows. A new handle keeps it. Its annotations name the class's own constants.
+Class *reflect_newest(JavaThread *thread, Class *class);

@@ -1,7 +1,9 @@
 // jdk.internal.reflect.ConstantPool, through which the library reads the constants that annotations name; and the
 // names of parameters. Both take indexes that no parser has checked.
 #include "classloading/link/lookup.h"
+#include "classloading/versions.h"
 #include "vm/jdk/entry.h"
+#include "vm/jdk/reflect/annotations.h"
 #include "vm/jdk/reflect/reflection.h"
 #include "vm/runtime/objects/results.h"
 #include "vm/runtime/objects/strings.h"
@@ -23,9 +25,9 @@ static Class *checked(JavaThread *thread, Class *class, jint index, unsigned tag
     return has_exception(thread) ? NULL : class;
 }
 
-static Ref reflect_parameter(JavaThread *thread, jobject executable, const uint8_t *row, int32_t position) {
+static Ref reflect_parameter(JavaThread *thread, jobject executable, Class *holder, const uint8_t *row,
+                             int32_t position) {
     HANDLE_SCOPE(thread);
-    Class *holder = reflected_method(from_jni(executable))->holder;
     uint16_t name_index = read_u2(row);
     if (name_index && !checked(thread, holder, name_index, TAG(UTF8))) return NULL_REF;
     Symbol *name = name_index ? constant_symbol(&holder->pool, name_index) : NULL;
@@ -40,12 +42,13 @@ static Ref reflect_parameter(JavaThread *thread, jobject executable, const uint8
 
 EXPORT jobjectArray JVM_GetMethodParameters(JNIEnv *env, jobject executable) {
     VM_ENTRY(env);
-    Method *method = reflected_method(from_jni(executable));
-    const uint8_t *body = class_find_attribute(method->holder, method->attributes, "MethodParameters").start;
+    Method *method = method_newest(reflected_method(from_jni(executable)));
+    Class *source = reflect_newest(thread, method->holder);
+    const uint8_t *body = class_find_attribute(source, method->attributes, "MethodParameters").start;
     if (!body) return NULL;
     HandleMark list = handle_mark(thread);
     for (size_t i = 0; i < body[0]; i++)
-        if (!list_add(thread, reflect_parameter(thread, executable, body + 1 + 4 * i, (int32_t)i))) return NULL;
+        if (!list_add(thread, reflect_parameter(thread, executable, source, body + 1 + 4 * i, (int32_t)i))) return NULL;
     return to_jni(thread, list_to_array(list, KNOWN(thread, Parameter)));
 }
 

@@ -10,7 +10,7 @@ static Ref accessor_of(JavaThread *thread, const Class *record, const Symbol *na
     SCOPED_TEXT(text);
     text_printf(&text, "()%s", type->text);
     SCOPED_SYMBOL descriptor = symbol_intern(text.chars, text.length);
-    Method *accessor = class_declared_method(record, name, descriptor);
+    Method *accessor = class_declared_method(class_original(record), name, descriptor);
     return accessor ? reflect_method(thread, accessor) : NULL_REF;
 }
 
@@ -22,7 +22,8 @@ static Ref reflect_component(JavaThread *thread, Class *record, const uint8_t *r
     Attributes attributes = {row + 4};
     Handle result = result_new(thread, KNOWN(thread, RecordComponent));
     bool is_made =
-        !handle_is_null(result) && result_set(thread, result, known.RecordComponent_clazz, class_mirror(record)) &&
+        !handle_is_null(result) &&
+        result_set(thread, result, known.RecordComponent_clazz, class_mirror(class_original(record))) &&
         result_set(thread, result, known.RecordComponent_name, string_intern_symbol(thread, name)) &&
         result_set(thread, result, known.RecordComponent_type,
                    described_mirror(thread, record, descriptor_type_at(type->text))) &&
@@ -44,6 +45,7 @@ EXPORT jobjectArray JVM_GetRecordComponents(JNIEnv *env, jclass mirror) {
     VM_ENTRY(env);
     Class *record = class_from_jni(mirror);
     if (!record->is_record) return NULL;
+    record = reflect_newest(thread, record);
     const uint8_t *body = class_find_attribute(record, record->attributes, "Record").start, *row = body + 2;
     HandleMark list = handle_mark(thread);
     for (unsigned count = read_u2(body); count > 0; count--, row = next_row(row))

@@ -1,5 +1,6 @@
 #include "vm/jdk/reflect/reflection.h"
 
+#include "classloading/versions.h"
 #include "vm/jdk/entry.h"
 #include "vm/jdk/reflect/annotations.h"
 #include "vm/runtime/classes/initialization.h"
@@ -14,15 +15,15 @@ Ref described_mirror(JavaThread *thread, Class *context, DescribedType type) {
 
 Ref reflect_field(JavaThread *thread, Field *field) {
     HANDLE_SCOPE(thread);
-    Class *holder = field->holder;
+    Class *holder = field->holder, *source = reflect_newest(thread, holder);
+    Attributes attributes = source->fields[field - holder->fields].attributes;
     Handle result = result_new(thread, KNOWN(thread, Field));
     DescribedType type = descriptor_type_at(field->descriptor->text);
-    bool is_made =
-        !handle_is_null(result) && result_set(thread, result, known.Field_clazz, class_mirror(holder)) &&
-        result_set(thread, result, known.Field_name, string_intern_symbol(thread, field->name)) &&
-        result_set(thread, result, known.Field_type, described_mirror(thread, holder, type)) &&
-        result_set(thread, result, known.Field_signature, generic_signature(thread, holder, field->attributes)) &&
-        result_set(thread, result, known.Field_annotations, annotation_bytes(thread, holder, field->attributes));
+    bool is_made = !handle_is_null(result) && result_set(thread, result, known.Field_clazz, class_mirror(holder)) &&
+                   result_set(thread, result, known.Field_name, string_intern_symbol(thread, field->name)) &&
+                   result_set(thread, result, known.Field_type, described_mirror(thread, holder, type)) &&
+                   result_set(thread, result, known.Field_signature, generic_signature(thread, source, attributes)) &&
+                   result_set(thread, result, known.Field_annotations, annotation_bytes(thread, source, attributes));
     if (!is_made) return NULL_REF;
     FIELD(int32_t, deref(result), known.Field_slot) = (int32_t)(field - holder->fields);
     FIELD(int32_t, deref(result), known.Field_modifiers) = field->access;
@@ -41,9 +42,9 @@ static Ref parameter_types(JavaThread *thread, const Method *method) {
 static Ref exception_types(JavaThread *thread, const Method *method) {
     HANDLE_SCOPE(thread);
     HandleMark list = handle_mark(thread);
-    const uint8_t *listing = class_find_attribute(method->holder, method->attributes, "Exceptions").start;
+    const uint8_t *listing = class_find_attribute(method_source(method), method->attributes, "Exceptions").start;
     for (size_t i = 0; listing && i < read_u2(listing); i++) {
-        Class *thrown = resolve_class(thread, method->holder, read_u2(listing + 2 + 2 * i));
+        Class *thrown = resolve_class(thread, method_source(method), read_u2(listing + 2 + 2 * i));
         if (!list_add(thread, mirror_or_null(thrown))) return NULL_REF;
     }
     return list_to_array(list, known.Class);
@@ -63,18 +64,18 @@ static ExecutableLayout layout_of(Ref executable) {
     return object_class(executable) == known.Method ? LAYOUT_OF(Method) : LAYOUT_OF(Constructor);
 }
 
-static bool fill_executable(JavaThread *thread, Handle result, const Method *method) {
-    Class *holder = method->holder;
+static bool fill_executable(JavaThread *thread, Handle result, const Method *method, ptrdiff_t slot) {
+    Class *holder = method->holder, *source = method_source(method);
     ExecutableLayout layout = layout_of(deref(result));
-    FIELD(int32_t, deref(result), layout.slot) = (int32_t)(method - holder->methods);
+    FIELD(int32_t, deref(result), layout.slot) = (int32_t)slot;
     FIELD(int32_t, deref(result), layout.modifiers) = method->access;
     return result_set(thread, result, layout.clazz, class_mirror(holder)) &&
            result_set(thread, result, layout.parameter_types, parameter_types(thread, method)) &&
            result_set(thread, result, layout.exception_types, exception_types(thread, method)) &&
-           result_set(thread, result, layout.signature, generic_signature(thread, holder, method->attributes)) &&
-           result_set(thread, result, layout.annotations, annotation_bytes(thread, holder, method->attributes)) &&
+           result_set(thread, result, layout.signature, generic_signature(thread, source, method->attributes)) &&
+           result_set(thread, result, layout.annotations, annotation_bytes(thread, source, method->attributes)) &&
            result_set(thread, result, layout.parameter_annotations,
-                      attribute_bytes(thread, holder, method->attributes, "RuntimeVisibleParameterAnnotations"));
+                      attribute_bytes(thread, source, method->attributes, "RuntimeVisibleParameterAnnotations"));
 }
 
 static bool fill_method(JavaThread *thread, Handle result, const Method *method) {
@@ -82,15 +83,18 @@ static bool fill_method(JavaThread *thread, Handle result, const Method *method)
     return result_set(thread, result, known.Method_name, string_intern_symbol(thread, method->name)) &&
            result_set(thread, result, known.Method_returnType, described_mirror(thread, method->holder, result_type)) &&
            result_set(thread, result, known.Method_annotationDefault,
-                      attribute_bytes(thread, method->holder, method->attributes, "AnnotationDefault"));
+                      attribute_bytes(thread, method_source(method), method->attributes, "AnnotationDefault"));
 }
 
 Ref reflect_method(JavaThread *thread, Method *method) {
     HANDLE_SCOPE(thread);
     bool is_constructor = method->traits & TRAIT_CONSTRUCTOR;
     Handle result = result_new(thread, is_constructor ? KNOWN(thread, Constructor) : KNOWN(thread, Method));
-    bool is_made = !handle_is_null(result) && fill_executable(thread, result, method) &&
-                   (is_constructor || fill_method(thread, result, method));
+    reflect_newest(thread, method->holder);
+    const Method *newest = method_newest(method);
+    bool is_made = !handle_is_null(result) &&
+                   fill_executable(thread, result, newest, method - method->holder->methods) &&
+                   (is_constructor || fill_method(thread, result, newest));
     return is_made ? deref(result) : NULL_REF;
 }
 

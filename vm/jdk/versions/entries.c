@@ -7,6 +7,7 @@
 #include "vm/runtime/frames/backtrace.h"
 #include "vm/runtime/library/known.h"
 #include "vm/runtime/objects/object.h"
+#include "vm/runtime/options/flags.h"
 #include "vm/runtime/threads/parking.h"
 
 #include <string.h>
@@ -87,7 +88,9 @@ EXPORT jboolean JVM_IsForeignLinkerSupported(void) { return true; }
 EXPORT jboolean JVM_IsFinalizationEnabled(JNIEnv *env) { return !options.disable_finalization; }
 EXPORT jboolean JVM_IsPreviewEnabled(void) { return options.enable_preview; }
 EXPORT jboolean JVM_IsStaticallyLinked(void) { return false; }
-EXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad(void) { return true; }
+EXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad(void) {
+    return !flags_value(flags_row_of("EnableDynamicAgentLoading")).was_given;
+}
 EXPORT void JVM_ReportFinalizationComplete(JNIEnv *env, jobject object) {} // It is for the flight recorder.
 
 // libjava.so binds these as it loads, but a builtin serves each of their methods.

@@ -2,6 +2,7 @@
 #include "classloading/dictionary.h"
 #include "classloading/link/definition.h"
 #include "classloading/modules.h"
+#include "classloading/versions.h"
 #include "gc/gc.h"
 #include "logging/log.h"
 #include "support/probe.h"
@@ -10,6 +11,7 @@
 #include "vm/runtime/frames/exception.h"
 #include "vm/runtime/library/jdk_home.h"
 #include "vm/runtime/options/options.h"
+#include "vm/runtime/tools_host.h"
 
 #include <string.h>
 
@@ -72,22 +74,36 @@ static bool publish(Class *class, const ClassDefinition *definition, LoadError *
     return class_publish(class, error);
 }
 
-// Fails with an exception pending, or else with `error` filled in.
-static Class *try_define(JavaThread *thread, Cld *cld, const ClassDefinition *definition, LoadError *error) {
-    bool is_library = definition->loader == boot_cld && definition->origin != FROM_BOOT_APPEND;
-    ClassSource source = {
+static bool is_of_library(const ClassDefinition *definition) {
+    return definition->loader == boot_cld && definition->origin != FROM_BOOT_APPEND;
+}
+
+ClassSource class_source_of(const ClassDefinition *definition) {
+    bool is_as_shipped = is_of_library(definition) && !definition->is_from_jni && !definition->is_transformed;
+    return (ClassSource){
         .bytes = definition->bytes,
         .expected_name = definition->name,
-        .bytes_are_permanent = definition->origin == FROM_BOOT_MODULE,
+        .bytes_are_permanent = definition->origin == FROM_BOOT_MODULE && !definition->is_transformed,
         .is_hidden = definition->is_hidden,
-        .is_trusted = (is_library && !definition->is_from_jni) || is_reflection_loader(cld) || !options.verify_bytecode,
+        .is_trusted = is_as_shipped || is_reflection_loader(definition->loader) || !options.verify_bytecode,
         .is_privileged = definition->is_privileged || is_boot_or_platform(definition->loader),
         .allows_preview = options.enable_preview,
         .newest_version = (uint16_t)(options.jdk_version + CLASS_VERSION_OVER_JDK),
     };
+}
+
+static void keep_untransformed(Class *class, Bytes file) {
+    class->versions = CLASS_NEW_ARRAY(class, Versions, 1);
+    class->versions->file = (Bytes){memcpy(class_allocate(class, file.length), file.start, file.length), file.length};
+}
+
+// Fails with an exception pending, or else with `error` filled in.
+static Class *try_define(JavaThread *thread, Cld *cld, const ClassDefinition *definition, LoadError *error) {
+    ClassSource source = class_source_of(definition);
     Class *class = class_parse(cld, &source, error);
     if (!class) return NULL;
-    class->is_trusted |= is_library;
+    class->is_trusted |= is_of_library(definition);
+    if (definition->untransformed.start) keep_untransformed(class, definition->untransformed);
     if (definition->nest_host) {
         cld_record_dependency(cld, definition->nest_host);
         pointer_store(&class->nest_host, definition->nest_host);
@@ -102,7 +118,7 @@ static Class *try_define(JavaThread *thread, Cld *cld, const ClassDefinition *de
     return definition->origin != FROM_JAVA && !has_exception(thread) ? dictionary_find(cld, definition->name) : NULL;
 }
 
-Ref define_class(JavaThread *thread, const ClassDefinition *definition) {
+static Ref define_as_given(JavaThread *thread, const ClassDefinition *definition) {
     bool is_weak = definition->is_hidden && !definition->is_strong;
     Cld *cld = is_weak ? cld_begin_hidden_definition(definition->loader) : definition->loader;
     if (options.stress_class_unloading && !cld->is_permanent) gc_request(GC_CAUSE_METADATA);
@@ -117,5 +133,18 @@ Ref define_class(JavaThread *thread, const ClassDefinition *definition) {
     text_free(&error.message);
     Ref mirror = class && class->mirror ? class_mirror(class) : NULL_REF;
     if (is_weak) cld_end_hidden_definition(cld);
+    return mirror;
+}
+
+AtomicByte agents_watch_class_files;
+
+Ref define_class(JavaThread *thread, const ClassDefinition *definition) {
+    if (LIKELY(!byte_load(&agents_watch_class_files)) || definition->is_hidden)
+        return define_as_given(thread, definition);
+    ClassDefinition transformed = *definition;
+    TransformedFiles files = tools_host_transform(thread, &transformed);
+    Ref mirror = has_exception(thread) ? NULL_REF : define_as_given(thread, &transformed);
+    free(files.blocks[0]);
+    free(files.blocks[1]);
     return mirror;
 }

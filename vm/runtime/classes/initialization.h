@@ -4,6 +4,7 @@
 #include "classloading/class.h"
 #include "vm/runtime/threads/thread.h"
 
+MUST_USE bool verify_class(JavaThread *thread, Class *class); // The part of linking that a new version needs.
 MUST_USE bool link_class(JavaThread *thread, Class *class);
 
 bool initialize_class_slow(JavaThread *thread, Class *class);

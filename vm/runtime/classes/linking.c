@@ -10,7 +10,7 @@
 
 // A hidden class is in no dictionary, but its own code may name it.
 static Class *load_for_verifier(JavaThread *thread, Class *class, Symbol *name) {
-    return name == class->name ? class : load_class(thread, class->cld, name);
+    return name == class->name ? class_original(class) : load_class(thread, class->cld, name);
 }
 
 static bool confirm(JavaThread *thread, Class *class, const Assumption *assumption, LoadError *error) {
@@ -58,7 +58,7 @@ static void *run_verifier(JavaThread *thread, Class *class, unsigned unused) {
 }
 
 // What has once failed with a LinkageError always does (JVMS 5.4.1).
-static bool verify(JavaThread *thread, Class *class) {
+bool verify_class(JavaThread *thread, Class *class) {
     return class->is_trusted || entry_resolve(thread, &class->verification, run_verifier, class, 0);
 }
 
@@ -69,7 +69,7 @@ bool link_class(JavaThread *thread, Class *class) {
     if (class->super && !link_class(thread, class->super)) return false;
     for (unsigned i = 0; i < class->interface_count; i++)
         if (!link_class(thread, class->interfaces[i])) return false;
-    if (!verify(thread, class)) return false;
+    if (!verify_class(thread, class)) return false;
     LoadError error = {0};
     if (!class_check_override_constraints(class, &error)) {
         throw_load_error(thread, &error);

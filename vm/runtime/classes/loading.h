@@ -3,6 +3,7 @@
 #pragma once
 
 #include "classloading/cld.h"
+#include "classloading/link/definition.h"
 #include "classloading/parts/error.h"
 #include "vm/runtime/objects/handle.h"
 
@@ -38,16 +39,19 @@ typedef enum {
 typedef struct {
     Cld *loader;
     Bytes bytes;
+    Bytes untransformed;      // If agents have changed `bytes`, and may want to begin again: see Versions.file.
     Symbol *name;             // Or NULL.
     const char *source;       // For the log; or NULL.
     Handle protection_domain; // Either handle may be left out.
     Handle class_data;
     Class *nest_host; // For a hidden nestmate.
     bool is_hidden, is_strong, is_privileged;
-    bool is_from_jni; // Its format is checked even in the boot loader.
+    bool is_from_jni;    // Its format is checked even in the boot loader.
+    bool is_transformed; // The same; and the bytes are not permanent.
     ClassOrigin origin;
 } ClassDefinition;
 
+ClassSource class_source_of(const ClassDefinition *definition); // How it is parsed. Reaches no safepoint.
 // Returns the mirror, which alone keeps a weak hidden class alive.
 Ref define_class(JavaThread *thread, const ClassDefinition *definition);
 

@@ -47,8 +47,8 @@ static void save_monitors(JavaThread *thread, size_t first_lock, Waiter *waiter)
 
 static void save_interpreted(JavaThread *thread, const Frame *frame, const Value *end) {
     const Method *method = frame->method;
-    bool may_unload = !method->holder->cld->is_permanent, has_lock = method->access & ACC_SYNCHRONIZED;
-    if (may_unload) handle_new(thread, class_mirror(method->holder));
+    bool may_unload = !method_source(method)->cld->is_permanent, has_lock = method->access & ACC_SYNCHRONIZED;
+    if (may_unload) handle_new(thread, class_mirror(method_source(method)));
     SlotMap map = frame_slot_map(frame, end);
     size_t count = (size_t)method->max_locals + map.stack_depth;
     OpenRecord record =

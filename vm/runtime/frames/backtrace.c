@@ -30,7 +30,7 @@ static void trace_add(Trace *trace, JavaFrame frame) {
         return;
     }
     VECTOR_PUSH(&trace->words, (uint64_t)(uint16_t)frame.bci << BCI_SHIFT | (uintptr_t)frame.method);
-    Class *holder = frame.method->holder;
+    Class *holder = method_source(frame.method);
     size_t count = trace->unloadable.count;
     if (!holder->cld->is_permanent && (count == 0 || trace->unloadable.items[count - 1]->cld != holder->cld))
         VECTOR_PUSH(&trace->unloadable, holder);
@@ -130,7 +130,8 @@ void trace_element_fill(JavaThread *thread, Handle element, JavaFrame frame) {
     FIELD(int32_t, deref(element), known.StackTraceElement_lineNumber) = method_line_number(frame.method, frame.bci);
     set_interned(thread, element, known.StackTraceElement_declaringClass, class_java_name(holder));
     set_interned(thread, element, known.StackTraceElement_methodName, frame.method->name->text);
-    set_interned(thread, element, known.StackTraceElement_fileName, text_or_null(class_source_file(holder)));
+    set_interned(thread, element, known.StackTraceElement_fileName,
+                 text_or_null(class_source_file(method_source(frame.method))));
     set_interned(thread, element, known.StackTraceElement_moduleName, text_or_null(class_module(holder)->name));
     set_interned(thread, element, known.StackTraceElement_moduleVersion, text_or_null(class_module(holder)->version));
 }

@@ -5,7 +5,7 @@
 Cell *method_prepare(Method *method) {
     Cell *cells = method_cells(method);
     if (cells) return cells;
-    cells = cld_allocate(method->holder->cld, method->code_length * sizeof(Cell));
+    cells = cld_allocate(method_source(method)->cld, method->code_length * sizeof(Cell));
     Cell *winner = pointer_cas_acq_rel(&method->prepared, NULL, cells);
     return winner ? winner : cells;
 }

@@ -45,8 +45,8 @@ static unsigned number_sites(const Method *method, Cell *cells) {
 void profile_begin(Method *method) {
     if (profile_of(method)) return;
     unsigned site_count = number_sites(method, NULL);
-    Profile *profile = cld_allocate(method->holder->cld, sizeof(Profile) + site_count * sizeof(TypeSite));
-    profile->cld = method->holder->cld;
+    Profile *profile = cld_allocate(method_source(method)->cld, sizeof(Profile) + site_count * sizeof(TypeSite));
+    profile->cld = method_source(method)->cld;
     profile->site_count = site_count;
     if (pointer_try_cas_acq_rel(&method->profile, NULL, profile)) number_sites(method, method_prepare(method));
 }

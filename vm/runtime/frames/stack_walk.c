@@ -121,7 +121,7 @@ Ref stack_walk_read_local(const StackWalk *walk, JavaFrame call, unsigned index)
 }
 
 static void visit_frame(Frame *frame, const Value *end, RootVisitor *visitor) {
-    visitor->visit_area(visitor, &frame->method->holder->cld->handles);
+    visitor->visit_area(visitor, &method_source(frame->method)->cld->handles);
     if (frame->flags & FRAME_REPLACED) return;
     if (frame->method->access & ACC_SYNCHRONIZED) visitor->visit_root(visitor, &frame->lock);
     if (method_is_native(frame->method))
@@ -165,7 +165,7 @@ bool stack_find_frame_holding(JavaThread *thread, const Root *root, JavaFrame *f
 void java_frame_print(Text *text, JavaFrame frame) {
     const Class *holder = frame.method->holder;
     const Module *module = class_module(holder);
-    const Symbol *file = class_source_file(holder);
+    const Symbol *file = class_source_file(method_source(frame.method));
     int line = method_line_number(frame.method, frame.bci);
     text_printf(text, "%s.%s(", class_java_name(holder), frame.method->name->text);
     if (module->name)

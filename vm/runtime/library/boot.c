@@ -5,6 +5,7 @@
 #include "codecache/code_cache.h"
 #include "gc/gc.h"
 #include "logging/config.h"
+#include "logging/log.h"
 #include "logging/recorder.h"
 #include "support/console.h"
 #include "support/descriptors.h"
@@ -23,6 +24,7 @@
 #include "vm/runtime/safepoint.h"
 #include "vm/runtime/threads/monitor_table.h"
 #include "vm/runtime/threads/threads.h"
+#include "vm/runtime/tools_host.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -37,6 +39,7 @@ static void report_failure(const char *why) {
 }
 
 void vm_abort_boot(void) {
+    tools_host_remove_files();
     log_flush();
     if (options.abort_hook) options.abort_hook();
     fflush(NULL);
@@ -66,6 +69,7 @@ static bool start_recorder(Text *why_not) {
 // Also runs if native code calls exit(), unless that is in a child, which has only copies of the buffers and locks.
 static void save_output(void) {
     if (getpid() != process_id) return;
+    tools_host_remove_files();
     recorder_finish("exit");
     log_flush();
 }
@@ -181,7 +185,7 @@ JavaThread *vm_boot(void) {
         metadata_restart_growth(); // What the library needs to boot never unloads.
         compiler_host_start();
         byte_store_release(&is_booted, true);
-        return thread;
+        if (tools_host_start(thread)) return thread;
     }
     if (has_exception(thread)) {
         report_failure(NULL);
@@ -200,7 +204,11 @@ static void finish(void) {
     gc_show_heap_to_leak_checker();
     class_statistics_log_totals();
     if (options.stress_class_unloading) unloading_stress_print_totals();
-    if (options.print_code_cache) code_cache_print_usage();
+    if (options.print_code_cache) {
+        SCOPED_TEXT(usage);
+        code_cache_describe_usage(&usage);
+        for (char *rest = usage.chars; rest;) log_print_plain("%s", strsep(&rest, "\n"));
+    }
     save_output();
 }
 
@@ -210,6 +218,7 @@ void vm_destroy(JavaThread *thread) {
     diagnostics_host_program_ends();
     if (KNOWN(thread, Shutdown)) call_method(thread, known.Shutdown_shutdown, &NO_VALUE);
     take_exception(thread);
+    tools_host_program_has_ended(thread);
     thread_end(thread);
     finish();
 }

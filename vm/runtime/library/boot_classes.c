@@ -8,6 +8,7 @@
 #include "vm/runtime/options/options.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -17,30 +18,49 @@ typedef struct {
     const char *module; // That it patches. Empty for -Xbootclasspath/a.
     const char *path;
     void *jar; // NULL for a folder.
+    AtomicPointer next;
 } Place;
 
-// These are opened once, at the start, and never change, so a look-up takes no lock and uses nothing up.
+// Each is opened once and stays, so a look-up takes no lock and uses nothing up.
 static JdkImage image;
-static VECTOR(Place) places;
+static AtomicPointer places;
 static struct {
     void *(*open)(const char *path, char **message);
     void *(*find)(void *jar, const char *name, int32_t *size, int32_t *name_length);
     uint8_t (*read)(void *jar, void *entry, uint8_t *buffer, char *name);
 } libzip;
 
+static void open_libzip(void) {
+    SCOPED_TEXT(path);
+    text_printf(&path, "%s/lib/libzip.so", options.java_home);
+    void *library = dlopen(path.chars, RTLD_LAZY);
+    if (!library) vm_abandon_boot("Unable to load native library", dlerror());
+    libzip.open = dlsym(library, "ZIP_Open");
+    libzip.find = dlsym(library, "ZIP_FindEntry");
+    libzip.read = dlsym(library, "ZIP_ReadEntry");
+}
+
 static void *try_open_jar(const char *jar) {
-    if (!libzip.open) {
-        SCOPED_TEXT(path);
-        text_printf(&path, "%s/lib/libzip.so", options.java_home);
-        void *library = dlopen(path.chars, RTLD_LAZY);
-        if (!library) vm_abandon_boot("Unable to load native library", dlerror());
-        libzip.open = dlsym(library, "ZIP_Open");
-        libzip.find = dlsym(library, "ZIP_FindEntry");
-        libzip.read = dlsym(library, "ZIP_ReadEntry");
-    }
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_libzip);
     char *message = NULL;
     return libzip.open(jar, &message);
 }
+
+static bool try_add_place(const char *module, size_t module_length, const char *path) {
+    struct stat facts;
+    if (stat(path, &facts) != 0) return false;
+    void *jar = S_ISREG(facts.st_mode) ? try_open_jar(path) : NULL;
+    if (!jar && !S_ISDIR(facts.st_mode)) return false;
+    Place *place = NEW(Place);
+    *place =
+        (Place){memcpy(memory_allocate(module_length + 1), module, module_length), memory_copy_string(path), jar, {0}};
+    AtomicPointer *link = &places;
+    for (Place *other; (other = pointer_cas_acq_rel(link, NULL, place));) link = &other->next;
+    return true;
+}
+
+bool boot_classes_try_append(const char *path) { return try_add_place("", 0, path); }
 
 // `paths` has colons between them. As on `java`, one that is neither a folder nor a jar is passed over.
 static void add_places(const char *module, size_t module_length, const char *paths) {
@@ -48,17 +68,13 @@ static void add_places(const char *module, size_t module_length, const char *pat
         SCOPED_TEXT(path);
         text_append(&path, paths, strcspn(paths, ":"));
         paths += path.length + (paths[path.length] == ':');
-        struct stat facts;
-        if (stat(text_chars(&path), &facts) != 0) continue;
-        void *jar = S_ISREG(facts.st_mode) ? try_open_jar(path.chars) : NULL;
-        if (!jar && !S_ISDIR(facts.st_mode)) continue;
-        char *name = memcpy(memory_allocate(module_length + 1), module, module_length);
-        VECTOR_PUSH(&places, (Place){name, memory_copy_string(path.chars), jar});
+        try_add_place(module, module_length, text_chars(&path));
     }
 }
 
 bool boot_classes_open(Text *why_not) {
-    if (!jdk_image_open(&image, options.java_home, why_not)) return false;
+    // By the path that the library will ask for, so that it shares the mapping.
+    if (!jdk_image_open(&image, options.own_home, why_not)) return false;
     // The options keep --patch-module as properties such as jdk.module.patch.0=java.base=PATHS.
     for (size_t i = 0; i < options.properties.count; i++) {
         const Property *property = &options.properties.items[i];
@@ -92,8 +108,7 @@ static Bytes read_from_jar(void *jar, const char *file_name) {
 }
 
 static Bytes read_from_places(const char *module, const char *file_name, Text *source) {
-    for (size_t i = 0; i < places.count; i++) {
-        const Place *place = &places.items[i];
+    for (const Place *place = pointer_load_acquire(&places); place; place = pointer_load_acquire(&place->next)) {
         if (strcmp(place->module, module) != 0) continue;
         Bytes bytes = place->jar ? read_from_jar(place->jar, file_name) : read_from_folder(place->path, file_name);
         if (!bytes.start) continue;

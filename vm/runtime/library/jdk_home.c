@@ -67,8 +67,12 @@ unsigned jdk_home_version(const char *home) {
     return !is_known(version) || is_whole ? (unsigned)version : NOT_A_JDK;
 }
 
+// One of rapidan's own homes stands for the JDK that it leads to.
 static char *accept_home(const char *home) {
-    return home && is_known(jdk_home_version(home)) ? realpath(home, NULL) : NULL;
+    if (!home || !is_known(jdk_home_version(home))) return NULL;
+    SCOPED_TEXT(inner);
+    text_printf(&inner, "%s/jdk", home);
+    return realpath(has_file(inner.chars, "lib/libjli.so") ? inner.chars : home, NULL);
 }
 
 // The folder two levels above a file such as bin/java, once links are followed. The caller owns it.

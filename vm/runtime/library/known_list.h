@@ -13,12 +13,14 @@
     CLASS(Class, "java/lang/Class") \
         OFFSET(Class, name) OFFSET(Class, module) OFFSET(Class, classLoader) OFFSET(Class, componentType) \
         OFFSET(Class, classData) OFFSET(Class, vm_class) OFFSET(Class, vm_protection_domain) OFFSET(Class, vm_signers) \
+        OFFSET(Class, classRedefinedCount) \
         FROM(25, ALSO_OFFSET(Class, vm_protection_domain, "protectionDomain")) \
         FROM(25, OFFSET(Class, modifiers)) FROM(25, OFFSET(Class, primitive)) \
     CLASS(String, "java/lang/String") \
         OFFSET(String, value) OFFSET(String, coder) OFFSET(String, COMPACT_STRINGS) \
     CLASS(System, "java/lang/System") \
         UNTIL(21, OFFSET(System, security)) \
+        METHOD(System, runFinalization, "runFinalization", "()V") \
         METHOD(System, initPhase1, "initPhase1", "()V") \
         METHOD(System, initPhase2, "initPhase2", "(ZZ)I") \
         METHOD(System, initPhase3, "initPhase3", "()V") \
@@ -82,6 +84,7 @@
     EACH_KNOWN_OF_STACKS \
     EACH_KNOWN_OF_FOREIGN_CALLS \
     EACH_KNOWN_OF_MANAGEMENT \
+    EACH_KNOWN_OF_TOOLS \
     EACH_KNOWN_OF_REFLECTION \
     EACH_KNOWN_OF_METHOD_HANDLES
 
@@ -172,6 +175,19 @@
         METHOD(ExtendedCollector, last_cycle, "getLastGcInfo", NULL) \
         METHOD(ExtendedCollector, notify, "createGCNotification", NULL)
 
+#define EACH_KNOWN_OF_TOOLS \
+    CLASS(Modules, "jdk/internal/module/Modules") \
+        METHOD(Modules, transformedByAgent, "transformedByAgent", NULL) METHOD(Modules, loadModule, "loadModule", NULL) \
+    CLASS(ToolSupport, "jdk/internal/vm/VMSupport") \
+        METHOD(ToolSupport, system_properties, "serializePropertiesToByteArray", "()[B") \
+        METHOD(ToolSupport, agent_properties, "serializeAgentPropertiesToByteArray", "()[B") \
+    CLASS(JmxAgent, "jdk/internal/agent/Agent") \
+        METHOD(JmxAgent, start, "startAgent", "()V") \
+        METHOD(JmxAgent, start_local, "startLocalManagementAgent", "()V") \
+        METHOD(JmxAgent, start_remote, "startRemoteManagementAgent", NULL) \
+        METHOD(JmxAgent, stop_remote, "stopRemoteManagementAgent", NULL) \
+        METHOD(JmxAgent, status, "getManagementAgentStatus", NULL)
+
 #define EACH_KNOWN_OF_REFLECTION \
     CLASS(Field, "java/lang/reflect/Field") \
         OFFSET(Field, clazz) OFFSET(Field, slot) OFFSET(Field, name) OFFSET(Field, type) OFFSET(Field, modifiers) \
@@ -214,6 +230,7 @@
         OFFSET(MemberName, method) OFFSET(MemberName, vm_index) \
     CLASS(ResolvedMethodName, "java/lang/invoke/ResolvedMethodName") \
         OFFSET(ResolvedMethodName, vm_method) OFFSET(ResolvedMethodName, vm_holder) \
+        OFFSET(ResolvedMethodName, vm_source) \
         FROM(25, ALSO_OFFSET(ResolvedMethodName, vm_holder, "vmholder")) \
     CLASS(MethodHandleNatives, "java/lang/invoke/MethodHandleNatives") \
         METHOD(MethodHandleNatives, findMethodHandleType, "findMethodHandleType", \

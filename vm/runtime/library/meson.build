@@ -5,4 +5,5 @@ vm_sources += files(
   'jdk_home.c',
   'jdk_image.c',
   'known.c',
+  'own_home.c',
 )

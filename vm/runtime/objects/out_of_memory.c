@@ -52,6 +52,7 @@ static Ref error_for(JavaThread *thread, Shortage shortage) {
 void throw_out_of_memory(JavaThread *thread, Shortage shortage) {
     note_safepoint_chance();
     if (!shared_errors[shortage]) vm_abandon_boot("java.lang.OutOfMemoryError", messages[shortage]);
+    diagnostics_host_out_of_memory(messages[shortage]);
     if (shortage == OUT_OF_METADATA) diagnostics_host_out_of_metadata();
     if (options.exit_on_out_of_memory) {
         console_output("Terminating due to java.lang.OutOfMemoryError: %s\n", messages[shortage]);

@@ -53,6 +53,12 @@
     X(ShowCodeDetailsInExceptionMessages, show_null_pointer_details, true, 0, 1, "say what was null") \
     X(MaxJavaStackTraceDepth, max_trace_depth, 1024, 0, INT_MAX, "frames kept in a stack trace; 0: all") \
     X(ReduceSignalUsage, reduce_signals, false, 0, 1, "leave HUP, INT, TERM and QUIT alone (-Xrs)") \
+    X(HeapDumpOnOutOfMemoryError, dump_heap_on_out_of_memory, false, 0, 1, "dump the heap at the first OutOfMemoryError") \
+    X(HeapDumpPath, heap_dump_path, NULL, 0, 0, "the file or folder for that, not java_pid%p.hprof") \
+    X(DisableAttachMechanism, disable_attaching, false, 0, 1, "let no tool attach") \
+    X(EnableDynamicAgentLoading, allow_late_agents, true, 0, 1, "let a tool that has attached load an agent") \
+    X(UsePerfData, use_counters, true, 0, 1, "keep the counters that jps and jstat read") \
+    X(PerfDisableSharedMem, hide_counters, false, 0, 1, "the same as turning that off") \
     X(ErrorFile, error_file, NULL, 0, 0, "save a crash report here, not as hs_err_pid%p.log") \
     X(TraceSafepointCleanupTime, trace_safepoint_cleanup, false, 0, 1, "the same as -Xlog:safepointcleanup") \
     X(PrintGC, print_gc, false, 0, 1, "the old name of -Xlog:gc") \

@@ -164,3 +164,27 @@ void flags_print_values(void) {
                         value.was_given ? "command line" : "default");
     }
 }
+
+size_t flags_row_of(const char *name) {
+    size_t row = 0;
+    while (row < flags_count() && strcmp(name, flags_value(row).name) != 0) row++;
+    return row;
+}
+
+void flags_print_option(Text *text, FlagValue value) {
+    bool is_switch = value.kind == FLAG_SWITCH;
+    text_printf(text, "-XX:%s%s%s", !is_switch ? "" : value.number ? "+" : "-", value.name, is_switch ? "" : "=");
+    if (!is_switch) append_value(text, value);
+}
+
+bool flags_may_change(const char *name) { return words_have(" HeapDumpOnOutOfMemoryError HeapDumpPath ", name); }
+
+// A reader may still be using an earlier text, so none is freed.
+bool flags_change(const char *name, const char *value) {
+    static VECTOR(char *) texts;
+    const Flag *flag = find_flag(name, strlen(name));
+    if (!flag || !flags_may_change(name)) return false;
+    if (flag->kind == FLAG_SWITCH && !words_have(" true false 1 0 ", value)) return false;
+    if (flag->kind == FLAG_TEXT) value = VECTOR_PUSH(&texts, memory_copy_string(value));
+    return was_given[flag - FLAGS] = set_value(flag, words_have(" true 1 ", value) ? '+' : '-', value);
+}

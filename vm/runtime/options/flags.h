@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/base.h"
+#include "support/text.h"
 #include "vm/runtime/options/flag_list.h"
 
 typedef enum { FLAG_SET, FLAG_UNKNOWN, FLAG_MALFORMED } FlagResult;
@@ -33,6 +34,11 @@ typedef struct {
 
 size_t flags_count(void);
 FlagValue flags_value(size_t row);
+size_t flags_row_of(const char *name);                // flags_count() if there is no such flag.
+void flags_print_option(Text *text, FlagValue value); // As on a command line.
+bool flags_may_change(const char *name);
+// With the world stopped. A switch takes "true", "false", "1" or "0". False if the flag or the value will not do.
+MUST_USE bool flags_change(const char *name, const char *value);
 void flags_print_values(void);
 // For a size that HotSpot can use and rapidan cannot: a start script that asks for it should still start.
 void flags_cap(const char *name, size_t *value, size_t highest);

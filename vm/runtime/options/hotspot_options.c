@@ -10,11 +10,12 @@
 
 // Each list holds globs over whole options, and ends with NULL.
 
-static const char *const AGENTS[] = {"-agentlib:*", "-agentpath:*", "-javaagent:*", "-Xrun*", NULL};
+static const char *const DEBUGGERS[] = {"-agentlib:jdwp", "-agentlib:jdwp=*", "-agentpath:*libjdwp.so*", "-Xrunjdwp*",
+                                        NULL};
 
 // clang-format off
 static const char *const ALREADY_SO[] = {
-    "-server", "-client", "-Xshare:off", "-XX:+DisableAttachMechanism", "-XX:+PerfDisableSharedMem",
+    "-server", "-client", "-Xshare:off",
     "-XX:[+-]UnlockDiagnosticVMOptions", "-XX:[+-]UnlockExperimentalVMOptions", NULL,
 };
 
@@ -31,9 +32,8 @@ const FixedFlag FIXED_FLAGS[] = {
     ON(UseShenandoahGC), OFF(UseG1GC), OFF(UseParallelGC), OFF(UseSerialGC), OFF(UseZGC), OFF(UseEpsilonGC),
     {"G1HeapRegionSize", FLAG_SIZE, 0}, ON(ExplicitGCInvokesConcurrent), ON(ClassUnloadingWithConcurrentMark), ON(UseTLAB),
     OFF(UseStringDeduplication), OFF(AlwaysPreTouch), OFF(UseLargePages), OFF(TieredCompilation), OFF(UseJVMCICompiler),
-    OFF(UseBiasedLocking), OFF(OmitStackTraceInFastThrow), OFF(UsePerfData), OFF(UseSharedSpaces), OFF(FlightRecorder),
-    OFF(HeapDumpOnOutOfMemoryError), OFF(CrashOnOutOfMemoryError), {"HeapDumpPath", FLAG_TEXT, 0}, {"OnError", FLAG_TEXT, 0},
-    {"OnOutOfMemoryError", FLAG_TEXT, 0},
+    OFF(UseBiasedLocking), OFF(OmitStackTraceInFastThrow), OFF(UseSharedSpaces), OFF(FlightRecorder),
+    OFF(CrashOnOutOfMemoryError), {"OnError", FLAG_TEXT, 0}, {"OnOutOfMemoryError", FLAG_TEXT, 0},
 };
 // clang-format on
 const size_t FIXED_FLAG_COUNT = COUNT_OF(FIXED_FLAGS);
@@ -78,8 +78,9 @@ static HotSpotOption classify_flag(Setting setting) {
     return is_so_already(name.chars, setting) ? HOTSPOT_ALREADY_SO : HOTSPOT_MEANINGLESS;
 }
 
+bool hotspot_option_starts_debugger(const char *option) { return matches_any(DEBUGGERS, option); }
+
 HotSpotOption hotspot_option_classify(const char *option) {
-    if (matches_any(AGENTS, option)) return HOTSPOT_AGENT;
     if (matches_any(ALREADY_SO, option)) return HOTSPOT_ALREADY_SO;
     if (matches_any(MEANINGLESS, option)) return HOTSPOT_MEANINGLESS;
     const char *setting = after_prefix(option, "-XX:");

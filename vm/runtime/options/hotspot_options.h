@@ -9,7 +9,6 @@ typedef enum {
     HOTSPOT_MALFORMED,  // The reason is printed.
     HOTSPOT_ALREADY_SO, // It asks for what this VM does anyway.
     HOTSPOT_MEANINGLESS,
-    HOTSPOT_AGENT, // A program cannot be expected to run right without it.
 } HotSpotOption;
 
 HotSpotOption hotspot_option_classify(const char *option);
@@ -25,3 +24,4 @@ typedef struct {
 
 EXTERN const FixedFlag FIXED_FLAGS[];
 EXTERN const size_t FIXED_FLAG_COUNT;
+bool hotspot_option_starts_debugger(const char *option);

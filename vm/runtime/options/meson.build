@@ -6,4 +6,4 @@ option_sources = files(
   'properties.c',
   'sources.c',
 )
-vm_sources += option_sources
+vm_sources += option_sources + files('changing.c')

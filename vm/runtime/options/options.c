@@ -6,6 +6,7 @@
 #include "support/parse.h"
 #include "support/text.h"
 #include "vm/runtime/library/jdk_home.h"
+#include "vm/runtime/library/own_home.h"
 #include "vm/runtime/options/defaults.h"
 #include "vm/runtime/options/flags.h"
 #include "vm/runtime/options/hotspot_options.h"
@@ -105,6 +106,25 @@ static bool take_jdk(Reading *reading, const char *option, const char *folder) {
     return true;
 }
 
+static bool take_agent(Reading *reading, const char *option, const char *rest) {
+    if (hotspot_option_starts_debugger(option))
+        return options_refuse(
+            "The debugger is not supported, since rapidan has only the JVMTI that Java agents need: %s", option);
+    size_t length = strcspn(rest, after_prefix(option, "-Xrun") ? ":" : "=");
+    SCOPED_TEXT(library);
+    text_printf(&library, "%s%.*s", after_prefix(option, "-agentpath:") && !memchr(rest, '/', length) ? "./" : "",
+                (int)length, rest);
+    if (strcmp(library.chars, "instrument") == 0) properties_take_option("--add-modules=java.instrument");
+    VECTOR_PUSH(&options.agents,
+                (AgentOption){memory_copy_string(library.chars), rest[length] ? rest + length + 1 : NULL});
+    return true;
+}
+
+static bool take_java_agent(Reading *reading, const char *option, const char *jar) {
+    VECTOR_PUSH(&options.agents, (AgentOption){"instrument", jar});
+    return properties_take_option("--add-modules=java.instrument");
+}
+
 static const struct {
     const char *prefix;
     bool (*take)(Reading *reading, const char *option, const char *rest);
@@ -118,6 +138,10 @@ static const struct {
     {"-Xloggc:", take_gc_log_file},
     {"-Xlog:", take_log},
     {"--jdk=", take_jdk},
+    {"-javaagent:", take_java_agent},
+    {"-agentlib:", take_agent},
+    {"-agentpath:", take_agent},
+    {"-Xrun", take_agent},
 };
 
 // -ea, -ea:some.Class, -ea:some.package... and their kin.
@@ -196,8 +220,6 @@ static bool take_foreign(Reading *reading, const char *option) {
     switch (hotspot_option_classify(option)) {
     case HOTSPOT_ALREADY_SO: return true;
     case HOTSPOT_MEANINGLESS: text_printf(&reading->meaningless, " %s", option); return true;
-    case HOTSPOT_AGENT:
-        return options_refuse("Agents and debuggers are not supported, since rapidan has no JVMTI: %s", option);
     case HOTSPOT_MALFORMED: return false;
     case HOTSPOT_UNKNOWN: break;
     }
@@ -215,9 +237,8 @@ static bool take_option(Reading *reading, const char *option) {
         const char *rest = after_prefix(option, FAMILIES[i].prefix);
         if (rest) return FAMILIES[i].take(reading, option, rest);
     }
-    // It is a property too, but one that has HotSpot start a server.
-    if (after_prefix(option, "-Dcom.sun.management.jmxremote"))
-        text_printf(&reading->meaningless, " %.*s", (int)strcspn(option, "="), option);
+    if (after_prefix(option, "-Dcom.sun.management") && !options.starts_management_agent)
+        options.starts_management_agent = properties_take_option("--add-modules=jdk.management.agent");
     if (!properties_allow(option)) return false;
     if (properties_take_option(option) || take_assertions(option) || take_shorthand(option) ||
         take_plain_word(reading, option))
@@ -266,6 +287,7 @@ OptionsVerdict options_parse(const char *const *arguments, size_t count, bool ig
     options.java_home = jdk_home_of_process(reading.chosen_jdk);
     if (!options.java_home) return OPTIONS_IMPOSSIBLE;
     options.jdk_version = jdk_home_version(options.java_home);
+    options.own_home = own_home_for(options.java_home);
     properties_add_own();
     if (options.print_flags) flags_print_values();
     return OPTIONS_ACCEPTED;

@@ -15,11 +15,18 @@ typedef struct {
 } AssertionRule;
 
 typedef struct {
-    const char *java_home;
-    unsigned jdk_version;                  // 17, 21 or 25. Only known_list.h and vm/jdk/versions/ go by it.
-    VECTOR(Property) properties;           // All that JVM_GetProperties returns, the VM's own too. Keys are unique.
-    VECTOR(char *) vm_arguments;           // As RuntimeMXBean.getInputArguments() shows them.
-    VECTOR(char *) boot_class_path;        // -Xbootclasspath/a
+    char *library;         // A path if it has a slash; else a name, such as "instrument".
+    const char *arguments; // Or NULL.
+} AgentOption;
+
+typedef struct {
+    const char *java_home;          // The JDK itself.
+    const char *own_home;           // What the property java.home names: see own_home.h.
+    unsigned jdk_version;           // 17, 21 or 25. Only known_list.h and vm/jdk/versions/ go by it.
+    VECTOR(Property) properties;    // All that JVM_GetProperties returns, the VM's own too. Keys are unique.
+    VECTOR(char *) vm_arguments;    // As RuntimeMXBean.getInputArguments() shows them.
+    VECTOR(char *) boot_class_path; // -Xbootclasspath/a
+    VECTOR(AgentOption) agents;
     VECTOR(AssertionRule) assertion_rules; // In the order given.
     bool user_assertions, system_assertions;
     bool enable_preview, disable_finalization;
@@ -60,6 +67,11 @@ typedef struct {
     const char *compile_only;    // A glob over "package.Class::method", or NULL.
     const char *print_ir;        // The same.
     bool print_compilation, print_assembly, print_code_cache, write_perf_map;
+
+    bool starts_management_agent;
+    bool disable_attaching, allow_late_agents, use_counters, hide_counters;
+    bool dump_heap_on_out_of_memory; // These two may be changed while the program runs: see flags_change().
+    const char *heap_dump_path;
 
     const char *error_file;        // Where a crash report goes, or NULL.
     void (*exit_hook)(int status); // From a program that embeds the VM, or NULL. Called just before exit.

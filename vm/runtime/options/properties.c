@@ -105,8 +105,13 @@ bool properties_take_option(const char *option) {
     return false;
 }
 
+void properties_append_boot_path(const char *path) {
+    const char *key = "jdk.boot.class.path.append", *earlier = options_property(key);
+    set_property(key, "%s%s%s", earlier ? earlier : "", earlier ? ":" : "", path);
+}
+
 static void add_paths(void) {
-    if (!options_property("java.home")) set_property("java.home", "%s", options.java_home);
+    if (!options_property("java.home")) set_property("java.home", "%s", options.own_home);
     const char *class_path = getenv("CLASSPATH");
     if (!options_property("java.class.path")) set_property("java.class.path", "%s", class_path ? class_path : "");
     const char *first = getenv("LD_LIBRARY_PATH");
@@ -114,11 +119,8 @@ static void add_paths(void) {
         set_property("java.library.path", "%s%s%s", first ? first : "", first ? ":" : "", SYSTEM_LIBRARY_PATH);
     const char *more = options_property("sun.boot.library.path");
     set_property("sun.boot.library.path", "%s/lib%s%s", options.java_home, more ? ":" : "", more ? more : "");
-
-    SCOPED_TEXT(appended);
     for (size_t i = 0; i < options.boot_class_path.count; i++)
-        text_printf(&appended, "%s%s", i ? ":" : "", options.boot_class_path.items[i]);
-    if (appended.length) set_property("jdk.boot.class.path.append", "%s", appended.chars);
+        properties_append_boot_path(options.boot_class_path.items[i]);
 }
 
 void properties_add_own(void) {

@@ -8,4 +8,5 @@
 bool properties_take_option(const char *option);
 // Adds what the VM itself tells the class library, once the other options are settled.
 void properties_add_own(void);
-bool properties_allow(const char *option); // False, once it has said why, for a -D that `java` refuses.
+bool properties_allow(const char *option);          // False, once it has said why, for a -D that `java` refuses.
+void properties_append_boot_path(const char *path); // Before the boot.

@@ -8,20 +8,20 @@
 bool check_class_access(JavaThread *thread, const Class *from, const Class *class) {
     while (class_is_array(class)) class = class->component;
     LoadError error = {0};
-    if (class_is_primitive(class) || access_check_class(from, class, &error)) return true;
+    if (class_is_primitive(class) || access_check_class(class_original(from), class, &error)) return true;
     throw_load_error(thread, &error);
     return false;
 }
 
 static void *load_accessible_class(JavaThread *thread, Class *from, unsigned index) {
     Class *class = load_class(thread, from->cld, constant_text(&from->pool, index));
-    if (!class || !check_package_access(thread, from, from->cld, class)) return NULL;
+    if (!class || !check_package_access(thread, class_original(from), from->cld, class)) return NULL;
     return check_class_access(thread, from, class) ? class : NULL;
 }
 
 // A class finds itself without its loader, which does not know a hidden one.
 Class *resolved_class(const Class *from, unsigned index) {
-    return index == from->this_index ? (Class *)from : entry_peek(constant_entry(&from->pool, index));
+    return index == from->this_index ? class_original(from) : entry_peek(constant_entry(&from->pool, index));
 }
 
 Class *resolve_class(JavaThread *thread, Class *from, unsigned index) {
@@ -82,7 +82,7 @@ int find_exception_handler(JavaThread *thread, Method *method, unsigned bci) {
         const ExceptionHandler *handler = &method->handlers[i];
         if (!handler_covers(handler, bci)) continue;
         if (!handler->catch_index) return handler->handler_bci;
-        const Class *caught = resolve_catch_type(thread, method->holder, handler->catch_index);
+        const Class *caught = resolve_catch_type(thread, method_source(method), handler->catch_index);
         if (caught && class_is_subtype(object_class(pending_exception(thread)), caught)) return handler->handler_bci;
     }
     return NO_HANDLER;

@@ -61,11 +61,11 @@ static bool resolve_handle_target(JavaThread *thread, Class *from, Class *named,
     Symbol *name = constant_member_name(&from->pool, index),
            *descriptor = constant_member_descriptor(&from->pool, index);
     if (kind <= KIND_PUT_STATIC)
-        return find_field(thread, from, named, name, descriptor); // The library checks the rest.
+        return find_field(thread, class_original(from), named, name, descriptor); // The library checks the rest.
     Opcode opcode = opcode_of_reference_kind(kind);
     LoadError error = {0};
     if (fit_method_constant(from, index, named, opcode, &error))
-        return resolve_method(thread, from, named, name, descriptor, opcode);
+        return resolve_method(thread, class_original(from), named, name, descriptor, opcode);
     throw_load_error(thread, &error);
     return false;
 }
@@ -76,9 +76,9 @@ static Ref make_method_handle(JavaThread *thread, Class *from, unsigned index) {
     if (!named || !resolve_handle_target(thread, from, named, kind, member_index)) return NULL_REF;
     NameAndType member;
     if (!resolve_name_and_type(thread, from, member_index, &member)) return NULL_REF;
-    return value_ref(CALL(thread, known.MethodHandleNatives_linkMethodHandleConstant, mirror_value(from),
-                          int_value((int32_t)kind), mirror_value(named), handle_value(member.name),
-                          handle_value(member.type)));
+    return value_ref(CALL(thread, known.MethodHandleNatives_linkMethodHandleConstant,
+                          mirror_value(class_original(from)), int_value((int32_t)kind), mirror_value(named),
+                          handle_value(member.name), handle_value(member.type)));
 }
 
 static Ref resolve_boxed(JavaThread *thread, Class *from, unsigned index) {
@@ -128,7 +128,7 @@ static bool resolve_bootstrap_call(JavaThread *thread, Class *from, unsigned ind
 static Ref run_bootstrap(JavaThread *thread, Method *upcall, Class *from, unsigned index, Handle appendix) {
     BootstrapCall call;
     if (!resolve_bootstrap_call(thread, from, index, &call)) return NULL_REF;
-    Value arguments[] = {mirror_value(from),
+    Value arguments[] = {mirror_value(class_original(from)),
                          int_value((int32_t)index),
                          ref_value(gc_load(call.method)),
                          handle_value(call.member.name),
@@ -195,8 +195,8 @@ void *link_polymorphic_call(JavaThread *thread, Class *from, unsigned index) {
     NameAndType member;
     if (has_exception(thread) || !resolve_name_and_type(thread, from, index, &member)) return NULL;
     const Class *named = resolved_class(from, from->pool.constants[index].first);
-    Value member_name =
-        CALL(thread, known.MethodHandleNatives_linkMethod, mirror_value(from), int_value(KIND_INVOKE_VIRTUAL),
-             mirror_value(named), handle_value(member.name), handle_value(member.type), handle_value(appendix));
+    Value member_name = CALL(thread, known.MethodHandleNatives_linkMethod, mirror_value(class_original(from)),
+                             int_value(KIND_INVOKE_VIRTUAL), mirror_value(named), handle_value(member.name),
+                             handle_value(member.type), handle_value(appendix));
     return has_exception(thread) ? NULL : keep_adapter(from->cld, value_ref(member_name), appendix);
 }

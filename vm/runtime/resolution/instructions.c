@@ -19,7 +19,7 @@ static bool may_write(const Method *writer, const Class *named, const Field *fie
                          "declaring class",
                          kind, class_java_name(named), field->name->text, class_java_name(writer->holder));
     const char *initializer = field_is_static(field) ? "<clinit>" : "<init>";
-    if (writer->holder->major_version < FIRST_VERSION_WITH_STRICT_FINALS || symbol_is(writer->name, initializer))
+    if (method_source(writer)->major_version < FIRST_VERSION_WITH_STRICT_FINALS || symbol_is(writer->name, initializer))
         return true;
     return load_fail(error, LOAD_ILLEGAL_ACCESS,
                      "Update to %s final field %s.%s attempted from a different method (%s) than the initializer "
@@ -29,7 +29,8 @@ static bool may_write(const Method *writer, const Class *named, const Field *fie
 
 static Field *link_field(const Method *method, unsigned bci, Field *field, LoadError *error) {
     Opcode opcode = method->code[bci];
-    const Class *named = resolved_class(method->holder, class_index_of(method->holder, constant_index_at(method, bci)));
+    const Class *named =
+        resolved_class(method_source(method), class_index_of(method_source(method), constant_index_at(method, bci)));
     if (!fit_field(named, field, opcode == OP_GETSTATIC || opcode == OP_PUTSTATIC, error)) return NULL;
     return opcode == OP_GETSTATIC || opcode == OP_GETFIELD || may_write(method, named, field, error) ? field : NULL;
 }
@@ -37,12 +38,12 @@ static Field *link_field(const Method *method, unsigned bci, Field *field, LoadE
 static void *find_field_constant(JavaThread *thread, Class *from, unsigned index) {
     Class *named = resolve_class(thread, from, class_index_of(from, index));
     if (!named) return NULL;
-    return find_field(thread, from, named, constant_member_name(&from->pool, index),
+    return find_field(thread, class_original(from), named, constant_member_name(&from->pool, index),
                       constant_member_descriptor(&from->pool, index));
 }
 
 Field *resolve_field_at(JavaThread *thread, Method *method, unsigned bci) {
-    Class *from = method->holder;
+    Class *from = method_source(method);
     unsigned index = constant_index_at(method, bci);
     Field *field = entry_resolve(thread, constant_entry(&from->pool, index), find_field_constant, from, index);
     if (!field) return NULL;
@@ -53,7 +54,7 @@ Field *resolve_field_at(JavaThread *thread, Method *method, unsigned bci) {
 }
 
 Field *resolved_field_at(const Method *method, unsigned bci) {
-    Field *field = entry_peek(constant_entry(&method->holder->pool, constant_index_at(method, bci)));
+    Field *field = entry_peek(constant_entry(&method_source(method)->pool, constant_index_at(method, bci)));
     return field ? link_field(method, bci, field, NULL) : NULL;
 }
 
@@ -70,7 +71,7 @@ static Class *receiver_bound(Class *from, Opcode opcode, const LinkedCall *call)
 }
 
 static bool link_call(const Method *caller, unsigned bci, void *resolved, LinkedCall *call, LoadError *error) {
-    Class *from = caller->holder;
+    Class *from = method_source(caller);
     Opcode opcode = caller->code[bci];
     Class *named = resolved_class(from, class_index_of(from, constant_index_at(caller, bci)));
     if ((uintptr_t)resolved & ENTRY_IS_ADAPTER) {
@@ -79,7 +80,7 @@ static bool link_call(const Method *caller, unsigned bci, void *resolved, Linked
                load_fail(error, LOAD_INCOMPATIBLE_CHANGE, "A signature polymorphic method of %s needs invokevirtual",
                          class_java_name(named));
     }
-    Method *method = fit_method(from, named, resolved, opcode, error);
+    Method *method = fit_method(caller->holder, named, resolved, opcode, error);
     if (!method) return false;
     Dispatch dispatch = opcode == OP_INVOKESTATIC    ? DISPATCH_STATIC
                         : opcode == OP_INVOKESPECIAL ? DISPATCH_DIRECT
@@ -89,13 +90,13 @@ static bool link_call(const Method *caller, unsigned bci, void *resolved, Linked
         named->vtable[method->table_index] == method)
         dispatch = DISPATCH_DIRECT;
     *call = (LinkedCall){.method = method, .dispatch = dispatch, .named = named};
-    call->receiver_bound = receiver_bound(from, opcode, call);
+    call->receiver_bound = receiver_bound(caller->holder, opcode, call);
     return true;
 }
 
 static void *find_method_constant(JavaThread *thread, Class *from, unsigned index) {
     Class *named = resolved_class(from, class_index_of(from, index));
-    Method *method = find_method(thread, from, named, constant_member_name(&from->pool, index),
+    Method *method = find_method(thread, class_original(from), named, constant_member_name(&from->pool, index),
                                  constant_member_descriptor(&from->pool, index));
     if (!method || !(method->traits & TRAIT_POLYMORPHIC) || method_is_stand_in(method) || method_is_static(method))
         return method;
@@ -106,14 +107,14 @@ static void *find_method_constant(JavaThread *thread, Class *from, unsigned inde
 static bool resolve_dynamic_call(JavaThread *thread, Method *method, unsigned bci, LinkedCall *call) {
     AtomicPointer *entry = dynamic_call_entry(&method_prepare(method)[bci]);
     const Adapter *adapter =
-        entry_resolve(thread, entry, link_call_site, method->holder, constant_index_at(method, bci));
+        entry_resolve(thread, entry, link_call_site, method_source(method), constant_index_at(method, bci));
     if (adapter) *call = adapter_call(adapter, DISPATCH_STATIC, NULL);
     return adapter;
 }
 
 bool resolve_call_at(JavaThread *thread, Method *method, unsigned bci, LinkedCall *call) {
     if (method->code[bci] == OP_INVOKEDYNAMIC) return resolve_dynamic_call(thread, method, bci, call);
-    Class *from = method->holder;
+    Class *from = method_source(method);
     unsigned index = constant_index_at(method, bci);
     Class *named = resolve_class(thread, from, class_index_of(from, index));
     if (!named) return false;
@@ -129,7 +130,7 @@ bool resolve_call_at(JavaThread *thread, Method *method, unsigned bci, LinkedCal
 
 bool resolved_call_at(const Method *method, unsigned bci, LinkedCall *call) {
     if (method->code[bci] != OP_INVOKEDYNAMIC) {
-        void *resolved = entry_peek(constant_entry(&method->holder->pool, constant_index_at(method, bci)));
+        void *resolved = entry_peek(constant_entry(&method_source(method)->pool, constant_index_at(method, bci)));
         return resolved && link_call(method, bci, resolved, call, NULL);
     }
     Cell *cells = method_cells(method);

@@ -14,7 +14,7 @@
 #include "vm/runtime/library/intrinsics.h"
 #include "vm/runtime/library/known.h"
 
-// Constants, by their index in the pool of `from`.
+// Constants, by their index in the pool of `from`, which may be a version: see method_source().
 
 Class *resolve_class(JavaThread *thread, Class *from, unsigned index);
 Class *resolved_class(const Class *from, unsigned index);

@@ -1,0 +1,7 @@
+vm_sources += files(
+  'classes.c',
+  'dump.c',
+  'objects.c',
+  'output.c',
+  'threads.c',
+)
