@@ -66,7 +66,6 @@ def test_a_damaged_class_file(like_java, here, damage, error):
         (["-XX:ConcGCThreads=many"], ["ConcGCThreads"]),
         (["-Xmx1k"], ["heap"]),
         (["-agentlib:jdwp"], ["gent", "not supported"]),
-        (["-javaagent:agent.jar"], ["gent", "not supported"]),
         (["-Xlog:safepont"], ["Invalid tag 'safepont'", "Did you mean 'safepoint'?", "Invalid -Xlog option"]),
         (["-Xlog:gc:no/x.log"], ["Error opening log file 'no/x.log': No such file or directory"]),
         (["--run", "plugin"], ["no bundled program", "Did you mean 'Plugins'?"]),

@@ -10,6 +10,9 @@ def assert_works(run, prefix):
     assert "Tour" in run(prefix / "bin/rapidan", "--list", cwd="/").stdout
     assert "alive: [v2]" in run(prefix / "bin/rapidan", "--run", "Plugins", "2", cwd="/").stdout
     assert "rapidan" in run(prefix / "lib/rapidan/bin/java", "--version", cwd="/").stdout.lower()
+    home = (prefix / "lib/rapidan").resolve()
+    assert f"java.home = {home}\n" in run(home / "bin/java", "-XshowSettings:properties", "-version", cwd="/").stderr
+    assert "rapidan" in run(home / "bin/javac", "-J-Xinternalversion", cwd="/").stdout
     assert list(prefix.glob("share/man/man1/rapidan.1*"))
     assert (prefix / "share/bash-completion/completions/rapidan").is_file()
     assert "The rapidan authors" in (prefix / "share/doc/rapidan/copyright").read_text()

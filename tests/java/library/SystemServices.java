@@ -14,7 +14,7 @@ public class SystemServices {
 
     public static void main(String[] args) throws Exception {
         System.out.println(List.of(args));
-        for (String name : List.of("given", "empty", "java.specification.version", "java.vm.specification.version", "java.class.version", "java.home", "os.arch", "file.encoding", "sun.java.command")) {
+        for (String name : List.of("given", "empty", "java.specification.version", "java.vm.specification.version", "java.class.version", "os.arch", "file.encoding", "sun.java.command")) {
             System.out.println(name + "=" + System.getProperty(name));
         }
         Show.effect("assertion", Checked::run);

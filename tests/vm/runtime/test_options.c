@@ -58,7 +58,7 @@ Test(options, definitions_and_module_options_become_properties) {
         {"jdk.module.path", "mods"},
         {"sun.nio.MaxDirectMemorySize", "1024"},
         {"java.class.path", "x.jar"},
-        {"java.home", options.java_home},
+        {"java.home", options.own_home},
     };
     for (size_t i = 0; i < COUNT_OF(expected); i++) cr_assert_str_eq(options_property(expected[i][0]), expected[i][1]);
     cr_assert_eq(options.vm_arguments.count, 7, "the launcher's own two are not shown to the program");
@@ -119,7 +119,8 @@ Test(options, a_malformed_option_is_named) {
         {"-XX:MaxRAM", "Improperly specified VM option 'MaxRAM'\n"},
         {"-XX:MaxRAMPercentage=nan", "MaxRAMPercentage=nan is outside the allowed range [ 0 ... 100 ]\n"
                                      "Improperly specified VM option 'MaxRAMPercentage=nan'\n"},
-        {"-javaagent:a.jar", "Agents and debuggers are not supported, since rapidan has no JVMTI: -javaagent:a.jar\n"},
+        {"-agentlib:jdwp",
+         "The debugger is not supported, since rapidan has only the JVMTI that Java agents need: -agentlib:jdwp\n"},
         {"-Xlog:foo", "Invalid -Xlog option '-Xlog:foo', see error log for details.\n"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
