@@ -59,15 +59,15 @@ libjvm = shared_library(
   install: true,
   install_dir: home_folder,
 )
-# The launcher calls nothing in libjvm.so, but has it loaded from the start. The VM's thread-local variables are of the
-# fast kind (initial-exec). If it were loaded later, they would take from the 1,700 bytes that glibc keeps for all such
+# The launcher is linked with libjvm.so, though libjli would load it. The VM's thread-local variables are of the fast
+# kind (initial-exec). If it were loaded later, they would take from the 1,700 bytes that glibc keeps for all such
 # latecomers, and a program's own library might no longer fit. An old-style run path comes before LD_LIBRARY_PATH, which
 # may name HotSpot's folder. Its second entry is for a launcher with capabilities, where $ORIGIN is ignored.
 rapidan = executable(
   'rapidan',
   launcher_sources,
   link_with: [support_library, libjvm],
-  link_args: ['-Wl,--disable-new-dtags', '-Wl,--no-as-needed', libjvm.full_path(), '-Wl,--as-needed'],
+  link_args: ['-Wl,--disable-new-dtags'],
   install_rpath: '$ORIGIN:' + get_option('prefix') / home_folder,
   dependencies: base,
   install: true,

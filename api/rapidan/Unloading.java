@@ -17,6 +17,7 @@ import java.util.Optional;
  *
  * <p>On another VM these methods still collect and check, but cannot give a path.
  */
+@SuppressWarnings("removal") // Finalizers can stand between a root and a loader for as long as a JDK has them.
 public final class Unloading {
     static final boolean ON_RAPIDAN = "rapidan".equals(System.getProperty("java.vm.name"));
     /** Each finalizer or cleaner that stands between a root and the loader can cost a collection. */
@@ -53,6 +54,33 @@ public final class Unloading {
         if (ON_RAPIDAN) return Optional.ofNullable(explain(loader));
         if (loader.get() != null) System.gc();
         return loader.get() == null ? Optional.empty() : Optional.of("Run on rapidan to see what holds it.");
+    }
+
+    /** Whether this VM can find loaders by itself, as {@link #assertUnloadedSince} needs. */
+    public static boolean canFindLoaders() {
+        return ON_RAPIDAN;
+    }
+
+    /** This moment, for {@link #assertUnloadedSince}. */
+    public static long mark() {
+        if (!ON_RAPIDAN) throw new UnsupportedOperationException("Only rapidan can find the loaders that were made.");
+        return now();
+    }
+
+    /**
+     * Checks every loader that any thread has made since the mark, but for the JDK's own and those that are in use.
+     *
+     * @param ignored objects that are about to be dropped, so that what only they hold is no leak
+     * @throws AssertionError if one is held strongly, with the paths as the message
+     */
+    public static void assertUnloadedSince(long mark, Object... ignored) {
+        String reason = explainSince(mark, ignored);
+        for (int round = 0; round < COLLECTIONS && reason != null; round++) {
+            collect();
+            System.runFinalization();
+            reason = explainSince(mark, ignored);
+        }
+        if (reason != null) throw new AssertionError("Class loaders are still alive.\n" + reason);
     }
 
     /** Reads the VM's counters. */
@@ -110,6 +138,10 @@ public final class Unloading {
     private static native void collect();
 
     private static native String explain(WeakReference<?> loader);
+
+    private static native long now();
+
+    private static native String explainSince(long mark, Object[] ignored);
 
     private static native long[] readCounters();
 }

@@ -38,7 +38,8 @@ def main() -> None:
     }
     text = re.sub(r"<!-- (\w+) -->", lambda mark: parts[mark[1]], page.read_text(encoding="utf-8"))
     before, after = text.split("@TRACE@")
-    output.write_text(c_string("page_before_trace", before) + c_string("page_after_trace", after), encoding="ascii")
+    strings = c_string(f"{output.stem}_before_trace", before) + c_string(f"{output.stem}_after_trace", after)
+    output.write_text(strings, encoding="ascii")
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+embed_page = find_program('embed.py')
 # Each module follows those that it imports.
 page_source = custom_target(
   'page',
@@ -24,5 +25,5 @@ page_source = custom_target(
     'main.js',
   ),
   output: 'page.c',
-  command: [find_program('embed.py'), '@OUTPUT@', '@INPUT@'],
+  command: [embed_page, '@OUTPUT@', '@INPUT@'],
 )

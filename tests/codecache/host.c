@@ -104,10 +104,11 @@ static void note_frame(Mutator *mutator, void *context) {
     if (host->frame) sweeper_note_frame(host->frame);
 }
 
-void host_sweep(void) {
+uint64_t host_sweep(void) {
     uint64_t sweep = sweeper_begin();
     handshake_all(note_frame, NULL);
     sweeper_finish(sweep);
+    return sweep;
 }
 
 Ref new_box(uintptr_t value) {

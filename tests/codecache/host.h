@@ -30,7 +30,7 @@ extern Method *resolved; // A method of `base`.
 // Every cycle moves every object, and runs only when it is asked for.
 void host_start(size_t cache_bytes, bool direct_closure);
 void host_start_for_calls(void); // The same, and makes `base`, `resolved` and the stubs of inline caches.
-void host_sweep(void);           // As the compiler's thread does.
+uint64_t host_sweep(void);       // As the compiler's thread does.
 
 Ref new_box(uintptr_t value);
 Ref new_list(int32_t length);

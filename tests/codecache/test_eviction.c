@@ -6,10 +6,8 @@
 
 TestSuite(eviction, .timeout = 60);
 
-static size_t pass(void) {
-    host_sweep();
-    return code_cache_evict_idle(sweeper_begin());
-}
+// The sweep's own number: a cycle that the full cache has asked for may begin the next one at any time.
+static size_t pass(void) { return code_cache_evict_idle(host_sweep()); }
 
 Test(eviction, only_what_was_neither_called_nor_on_a_stack_between_two_passes_goes) {
     host_start(256 * KB, true);

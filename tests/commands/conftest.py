@@ -1,5 +1,6 @@
 """Tests of the command line, the logs, the installed product and the project's own tools."""
 
+import os
 import resource
 import shutil
 import subprocess
@@ -7,9 +8,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
 
 TOP = Path(__file__).resolve().parents[2]
 NATIVE_SOURCES = TOP / "tests/commands/jni"
+OFFLINE = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+    --disable-component-update --disable-sync --window-size=1366,900"""
 sys.path.append(str(TOP / "tests/java"))
 import oracle  # noqa: E402
 
@@ -156,3 +161,15 @@ def with_api(build):
 def without_sanitizer(build):
     if b"__asan_init" in (build / "rapidan").read_bytes():
         pytest.skip("AddressSanitizer reserves terabytes of address space, and has its own malloc() and handlers")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium, chromedriver = shutil.which("chromium"), shutil.which("chromedriver")
+    assert chromium and chromedriver, "these tests need chromium and chromedriver on PATH"
+    options = webdriver.ChromeOptions()
+    options.binary_location = chromium
+    for flag in OFFLINE.split() + (["--no-sandbox"] if os.geteuid() == 0 else []):
+        options.add_argument(flag)
+    with webdriver.Chrome(service=Service(chromedriver), options=options) as driver:
+        yield driver

@@ -10,6 +10,10 @@ sandboxed = declare_dependency(
 fuzz_targets = {
   'class_files': [files('class_files.c'), classloading_test_base],
   'xlog': [files('xlog.c'), sandboxed],
+  'heap_dumps': [
+    [files('heap_dumps.c'), dump_reader_sources, leak_search_sources],
+    declare_dependency(link_with: support_library),
+  ],
   'flags': [[files('flags.c'), option_sources], sandboxed],
 }
 foreach name, target : fuzz_targets

@@ -11,6 +11,7 @@
 #include "vm/interpreter/quicken.h"
 #include "vm/interpreter/rare.h"
 #include "vm/runtime/classes/loading.h"
+#include "vm/runtime/diagnostics_host.h"
 #include "vm/runtime/frames/exception.h"
 #include "vm/runtime/frames/profile.h"
 #include "vm/runtime/host.h"
@@ -75,6 +76,7 @@ ALWAYS_INLINE Frame *frame_open(Frame *frame, Frame *caller, Method *method, Val
 static void frame_lock(JavaThread *thread, Frame *frame) {
     Ref object = method_is_static(frame->method) ? class_mirror(frame->method->holder) : value_ref(frame->locals[0]);
     frame->lock = root_of(object);
+    if (UNLIKELY(frame->method->intrinsic == INTRINSIC_CLOSE_CLASS_PATH)) diagnostics_host_class_path_closes(object);
     (method_is_native(frame->method) ? monitor_enter : monitor_enter_for_bytecode)(thread, object);
 }
 

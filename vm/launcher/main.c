@@ -6,6 +6,7 @@
 #include "support/parse.h"
 #include "support/text.h"
 #include "support/vector.h"
+#include "vm/diagnostics/leaks/command.h"
 #include "vm/launcher/help.h"
 #include "vm/launcher/programs.h"
 #include "vm/launcher/tools.h"
@@ -62,7 +63,7 @@ static bool takes_value(const char *option) {
 typedef struct {
     const char *chosen_jdk;
     FILE *help_stream; // NULL unless help is asked for.
-    bool lists_programs;
+    bool lists_programs, reads_dump;
     int run_position; // Of --run among the arguments, or 0.
 } OwnOptions;
 
@@ -80,6 +81,7 @@ static OwnOptions read_own_options(int count, char **arguments) {
         if (is_one_of(option, HELP_ON_STDOUT)) own.help_stream = stdout;
         if (is_one_of(option, HELP_ON_STDERR)) own.help_stream = stderr;
         if (strcmp(option, "--list") == 0) own.lists_programs = true;
+        if (strcmp(option, "--leaks") == 0) own.reads_dump = true;
         if (strcmp(option, "--run") == 0) own.run_position = i;
         // An argument file may name the program, and then what follows is the program's.
         if (option[0] == '@' || own.run_position) break;
@@ -180,6 +182,7 @@ int main(int count, char **arguments) {
         help_print(own.help_stream ? own.help_stream : stderr);
         return own.help_stream ? 0 : 1;
     }
+    if (own.reads_dump) return rapidan_report_leaks(count - 1, arguments + 1);
     if (own.lists_programs) return programs_list(folder, stdout) ? 0 : 1;
     if (own.run_position && !spell_out_run(folder, own.run_position, &count, &arguments)) return 1;
 

@@ -10,6 +10,8 @@ MUST_USE bool diagnostics_host_break_safeguard(Text *why_not);
 MUST_USE bool diagnostics_host_start_leak_report(Text *why_not);
 
 void diagnostics_host_loader_made(JavaThread *thread, Handle loader); // It has just been allocated.
+void diagnostics_host_loader_seen(Ref loader);                        // It is used for the first time.
+void diagnostics_host_class_path_closes(Ref class_path);
 void diagnostics_host_out_of_memory(const char *message);
 void diagnostics_host_out_of_metadata(void);
 // The main thread and the shutdown hooks are still whole. Only the first call counts.

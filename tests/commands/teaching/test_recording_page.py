@@ -6,26 +6,10 @@ import re
 import shutil
 
 import pytest
-from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.support.ui import WebDriverWait
 
-OFFLINE = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --window-size=1366,900"""
 MARKUP = '</script><!--<img src=x>"\\ \u00e9\U0001f600'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium, chromedriver = shutil.which("chromium"), shutil.which("chromedriver")
-    assert chromium and chromedriver, "these tests need chromium and chromedriver on PATH"
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    for flag in OFFLINE.split() + (["--no-sandbox"] if os.geteuid() == 0 else []):
-        options.add_argument(flag)
-    with webdriver.Chrome(service=Service(chromedriver), options=options) as driver:
-        yield driver
 
 
 class Page:

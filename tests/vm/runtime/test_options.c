@@ -164,5 +164,5 @@ Test(options, a_jdk_that_is_asked_for_is_never_replaced) {
     cr_assert_eq(PARSE("--jdk=older"), OPTIONS_IMPOSSIBLE);
     assert_contains(read_file("err"), "'older' is a JDK 8. rapidan needs a JDK 17, 21 or 25.");
     cr_assert_null(jdk_home_find("nowhere"));
-    assert_contains(read_file("err"), "there is no JDK in 'nowhere'. rapidan needs a JDK 17.\nInstall one");
+    assert_contains(read_file("err"), "there is no JDK in 'nowhere'. rapidan needs a JDK 17, 21 or 25.\nInstall one");
 }

@@ -31,7 +31,7 @@ static bool is_forced(const Method *method) { return method->traits & (TRAIT_FOR
 // NULL if the call should be inlined.
 static const char *reason_against(const Builder *builder, const Method *method) {
     if (!method->code) return "no bytecode";
-    if (method->intrinsic == INTRINSIC_EXECUTE_PRIVILEGED) return "access control reads its locals";
+    if (method_stays_interpreted(method)) return "the VM watches it";
     if (method->traits & TRAIT_DONT_INLINE) return "annotated";
     if (method->traits & ~builder->task->method->traits & TRAIT_CHANGES_THREAD) return "changes the current thread";
     if (byte_load_acquire(&method->holder->state) == CLASS_LOADED) return "not verified yet";

@@ -64,7 +64,7 @@ static bool is_wanted(const Method *method, int osr_bci) {
     if (byte_load_acquire(&method->compile_state) & state_flag(STATE_QUEUED | STATE_FAILED, osr_bci)) return false;
     if (osr_bci == NO_OSR_BCI ? pointer_load(&method->nmethod) : nmethod_find_osr(method, osr_bci)) return false;
     return byte_load(&is_open) && !word_load(&full_at_bytes) && memory_has_room(0) && method->code &&
-           method->intrinsic != INTRINSIC_EXECUTE_PRIVILEGED; // Access control reads its locals.
+           !method_stays_interpreted(method);
 }
 
 static bool try_enqueue(Method *method, int osr_bci) {

@@ -50,9 +50,9 @@ static void write_all(Writer *writer) {
     write_notes(writer);
 }
 
-int heap_dump_write(int descriptor, int gzip_level, bool is_outline) {
-    Writer writer = {.is_outline = is_outline};
-    if (!output_open(&writer.output, descriptor, gzip_level)) return ENOMEM;
+int heap_dump_write(DumpTarget *target) {
+    Writer writer = {.is_outline = target->is_outline};
+    if (!output_open(&writer.output, target)) return ENOMEM;
     writer.classes = memory_try_reserve(MAX_CLASS_IDS * sizeof(DumpedClass));
     if (writer.classes && walk_try_begin(&writer.walk)) {
         write_all(&writer);
@@ -76,7 +76,8 @@ typedef struct {
 
 static void write_requested(void *context) {
     Request *request = context;
-    request->error = heap_dump_write(request->descriptor, request->gzip_level, false);
+    request->error =
+        heap_dump_write(&(DumpTarget){.descriptor = request->descriptor, .gzip_level = request->gzip_level});
 }
 
 int heap_dump_to_file(const char *path, bool collects_first, int gzip_level, Text *said) {
@@ -89,6 +90,7 @@ int heap_dump_to_file(const char *path, bool collects_first, int gzip_level, Tex
     int64_t start_ns = clock_now_ns();
     if (collects_first) gc_collect(GC_CAUSE_EXPLICIT);
     safepoint_run("HeapDumper", write_requested, &request);
+    if (close(request.descriptor) && !request.error) request.error = errno;
     struct stat facts = {0};
     if (request.error || stat(path, &facts)) {
         text_printf(said, "Unable to write %s: %s\n", path, strerror(request.error ?: errno));

@@ -4,17 +4,29 @@
 #include "vm/diagnostics/hprof/format.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-bool output_open(Output *output, int descriptor, int gzip_level) {
+bool output_open(Output *output, DumpTarget *target) {
     uint8_t *buffer = memory_try_resize(NULL, OUTPUT_BYTES + sizeof(uint64_t));
-    char mode[] = {'w', gzip_level ? (char)('0' + gzip_level) : 'T', '\0'};
-    *output = (Output){buffer ? gzdopen(descriptor, mode) : NULL, buffer, buffer, .end = buffer + OUTPUT_BYTES};
-    if (output->file) return true;
+    if (!buffer) return false;
+    *output = (Output){NULL, target, buffer, buffer, .end = buffer + OUTPUT_BYTES};
+    char mode[] = {'w', target->gzip_level ? (char)('0' + target->gzip_level) : 'T', '\0'};
+    if (target->descriptor < 0 || (output->file = gzdopen(fcntl(target->descriptor, F_DUPFD_CLOEXEC, 0), mode)))
+        return true;
     free(buffer);
-    close(descriptor);
     return false;
+}
+
+static int write_out(Output *output, unsigned size_bytes) {
+    if (output->file) return gzwrite(output->file, output->buffer, size_bytes) ? 0 : errno ?: EIO;
+    DumpTarget *target = output->target;
+    uint8_t *grown = memory_try_resize(target->bytes, target->size_bytes + size_bytes);
+    if (!grown) return ENOMEM;
+    memcpy((target->bytes = grown) + target->size_bytes, output->buffer, size_bytes);
+    target->size_bytes += size_bytes;
+    return 0;
 }
 
 static void put_head(Output *output, uint8_t tag, size_t size_bytes) {
@@ -33,8 +45,7 @@ static void close_segment(Output *output) {
 void output_flush(Output *output) {
     close_segment(output);
     unsigned size_bytes = (unsigned)(output->at - output->buffer);
-    if (size_bytes && !output->error && !gzwrite(output->file, output->buffer, size_bytes))
-        output->error = errno ?: EIO;
+    if (size_bytes && !output->error) output->error = write_out(output, size_bytes);
     output->at = output->buffer;
 }
 
@@ -61,5 +72,5 @@ void put_bytes(Output *output, const void *bytes, size_t size_bytes) {
 int output_close(Output *output) {
     output_flush(output);
     free(output->buffer);
-    return gzclose(output->file) == Z_OK || output->error ? output->error : errno ?: EIO;
+    return !output->file || gzclose(output->file) == Z_OK || output->error ? output->error : errno ?: EIO;
 }

@@ -4,7 +4,7 @@
 // compressed stream. After a failure, whatever is put is dropped.
 #pragma once
 
-#include "support/base.h"
+#include "vm/diagnostics/hprof/dump.h"
 
 #include <string.h>
 #include <zlib.h>
@@ -13,13 +13,13 @@ enum { OUTPUT_BYTES = 1 << 20 };
 
 typedef struct {
     gzFile file;
+    DumpTarget *target;
     uint8_t *buffer, *at, *end;
     uint8_t *segment; // The head of the one that is open, or NULL.
     int error;        // The errno of the first failure.
 } Output;
 
-// Takes the descriptor. A level of 0 is no compression.
-MUST_USE bool output_open(Output *output, int descriptor, int gzip_level);
+MUST_USE bool output_open(Output *output, DumpTarget *target);
 int output_close(Output *output); // Returns 0, or an errno.
 
 // Each makes room for the numbers that follow. If they may be more than OUTPUT_BYTES / 2, call output_reserve() too.

@@ -1,14 +1,15 @@
-// Why a class loader is still alive: when the leak report is made, and where it goes.
-//
-// Invariant: making a report runs no Java code, allocates nothing in the Java heap and keeps nothing alive.
+// The leak report of a running VM: when one is made, and where it goes. docs/leaks.md has the rules.
 #pragma once
 
-#include "support/text.h"
-#include "vm/runtime/diagnostics_host.h"
 #include "vm/runtime/objects/handle.h"
 
-// Explains the loader that a Reference refers to. Appends nothing if no root reaches it. A safepoint.
-void leaks_explain_referent(Handle reference, Text *explanation);
+void leaks_report_on_signal(void);
 // For GC.leak_report. Each text may be NULL; with no file, the report goes into `answer`.
 bool leaks_report_on_request(const char *file_name, const char *expect_unloaded, const char *expect_alive,
                              Text *answer);
+
+// For the Java API. Each appends nothing if nothing is held.
+void leaks_explain_referent(Handle reference, Text *explanation);
+// Of the loaders that were made after that uptime, and are held strongly by anything but the objects of the array.
+void leaks_explain_younger(int64_t since_ns, Handle ignored, Text *explanation);
+bool leaks_have_younger(int64_t since_ns); // Whether any was made at all.

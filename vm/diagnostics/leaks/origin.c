@@ -1,5 +1,8 @@
-// Where each loader was created. It is kept as text, since a backtrace would keep alive the loaders that it names.
+// Where and when each loader was made, and when it was closed. The place is kept as text, since a backtrace would keep
+// alive the loaders that it names.
+#include "support/clock.h"
 #include "vm/diagnostics/leaks/leaks.h"
+#include "vm/diagnostics/leaks/live.h"
 #include "vm/runtime/frames/exception.h"
 #include "vm/runtime/frames/stack_walk.h"
 #include "vm/runtime/library/known.h"
@@ -10,7 +13,37 @@
 // Every loader gets the one frame, for the Java API. More cost more, so they wait until a report is asked for.
 enum { FRAMES_FOR_REPORTS = 12 };
 
+static AtomicByte has_expected_loader;
+static AtomicWord last_ns, newest_ns;
+
+bool origins_have_expected_loader(void) { return byte_load(&has_expected_loader); }
+int64_t origins_newest_ns(void) { return (int64_t)word_load(&newest_ns); }
+
+void diagnostics_host_loader_seen(Ref loader) {
+    if (!options.expect_unloaded || origins_have_expected_loader()) return;
+    SCOPED_TEXT(name);
+    if (!ref_is_null(get_ref(loader, known.ClassLoader_name)))
+        string_print(&name, get_ref(loader, known.ClassLoader_name));
+    if (glob_names_loader(options.expect_unloaded, class_java_name(object_class(loader)), text_chars(&name)))
+        byte_store(&has_expected_loader, true);
+}
+
+void diagnostics_host_class_path_closes(Ref class_path) {
+    int64_t *closed_ns = &FIELD(int64_t, class_path, known.URLClassPath_vm_closed_ns);
+    if (!*closed_ns) *closed_ns = clock_uptime_ns();
+}
+
+// No two loaders get the same, so that reports can tell them apart by it.
+static int64_t raise_past(AtomicWord *time_ns, uintptr_t at_least_ns) {
+    for (uintptr_t seen = word_load(time_ns);; seen = word_load(time_ns))
+        if (word_try_cas_acq_rel(time_ns, seen, MAX(at_least_ns, seen + 1))) return (int64_t)MAX(at_least_ns, seen + 1);
+}
+
 void diagnostics_host_loader_made(JavaThread *thread, Handle loader) {
+    int64_t made_ns = FIELD(int64_t, deref(loader), known.ClassLoader_vm_made_ns) =
+        raise_past(&last_ns, clock_uptime_ns());
+    if (object_class(deref(loader)) != known.DelegatingClassLoader) raise_past(&newest_ns, made_ns);
+    diagnostics_host_loader_seen(deref(loader));
     unsigned frames_left = options.leak_report || options.fail_on_loader_leak ? FRAMES_FOR_REPORTS : 1;
     SCOPED_TEXT(trace);
     StackWalk walk = stack_walk_start(thread);

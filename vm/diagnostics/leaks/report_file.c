@@ -1,71 +1,66 @@
 #include "vm/diagnostics/leaks/report_file.h"
 
 #include "logging/file.h"
-#include "logging/log.h"
 #include "support/console.h"
-#include "support/descriptors.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
-static const char JSON_END[] = "]}\n";
+extern const char leak_page_before_trace[], leak_page_after_trace[];
 
-static Lock file_lock = LOCK_INITIALIZER(RANK_RUNTIME);
-static int file = -1;
-static char *path;
-static bool is_json;
-static size_t report_count;
+static void print_end(Text *text, const ReportFile *file) {
+    text_printf(text, "]}\n%s", file->is_page ? leak_page_after_trace : "");
+}
+static bool try_write(const ReportFile *file, const Text *text) {
+    return console_write(file->descriptor, text->chars, text->length);
+}
 
-static bool try_write(int descriptor, const Text *text) { return console_write(descriptor, text->chars, text->length); }
-
-bool report_file_open(const char *name, Text *why_not) {
-    if (strcmp(name, "-") == 0) return true;
-    path = file_name_expand(name);
-    const char *suffix = strrchr(path, '.');
-    is_json = suffix && strcasecmp(suffix, ".json") == 0;
-    SCOPED_TEXT(start);
-    if (is_json)
-        text_printf(&start, "{\"format\": \"rapidan leak report\", \"version\": %d, \"reports\": [%s",
-                    LEAK_REPORT_VERSION, JSON_END);
-    file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (file >= 0 && try_write(file, &start)) return true;
-    text_printf(why_not, "Cannot write the leak report '%s': %s", path, strerror(errno));
+static bool fail(const ReportFile *file, Text *why_not) {
+    text_printf(why_not, "Cannot write the leak report '%s': %s", file->path, strerror(errno));
     return false;
 }
 
-// Takes back the part of a report that did fit. Keeps errno.
-static void end_json_at(off_t offset) {
-    int error = errno;
-    if (ftruncate(file, offset) == 0 && lseek(file, offset, SEEK_SET) >= 0)
-        descriptor_write_all(file, JSON_END, strlen(JSON_END));
-    errno = error;
-}
-
-static bool try_append_json(Text *text, const Report *report) {
-    text_printf(text, "%s\n ", report_count ? "," : "");
-    report_print_json(text, report);
-    text_printf(text, JSON_END);
-    off_t offset = lseek(file, -(off_t)strlen(JSON_END), SEEK_END);
-    if (offset < 0) return false;
-    if (!try_write(file, text)) {
-        end_json_at(offset);
-        return false;
+bool report_file_open(ReportFile *file, const char *name, Text *why_not) {
+    *file = (ReportFile){.path = file_name_expand(name)};
+    const char *suffix = strrchr(file->path, '.') ?: "";
+    file->is_page = strcasecmp(suffix, ".html") == 0;
+    file->has_json = file->is_page || strcasecmp(suffix, ".json") == 0;
+    SCOPED_TEXT(start);
+    if (file->has_json) {
+        text_printf(&start, "%s{\"format\": \"rapidan leak report\", \"version\": %d, \"reports\": [",
+                    file->is_page ? leak_page_before_trace : "", LEAK_REPORT_VERSION);
+        print_end(&start, file);
     }
-    report_count++;
-    return true;
+    file->descriptor = open(file->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    return (file->descriptor >= 0 && try_write(file, &start)) || fail(file, why_not);
 }
 
-void report_file_write(const Report *report) {
-    BLOCKED_SCOPE(current_mutator);
-    LOCKED_SCOPE(&file_lock);
+// If the report does not fit, the part that did is taken back.
+static bool append_json(ReportFile *file, const Report *report, Text *why_not) {
     SCOPED_TEXT(json);
+    SCOPED_TEXT(end);
+    text_printf(&json, "%s\n ", file->report_count ? "," : "");
+    report_print_json(&json, report);
+    print_end(&json, file);
+    print_end(&end, file);
+    off_t offset = lseek(file->descriptor, -(off_t)end.length, SEEK_END);
+    if (offset >= 0 && try_write(file, &json)) return ++file->report_count;
+    fail(file, why_not);
+    if (offset >= 0 && ftruncate(file->descriptor, offset) == 0 && lseek(file->descriptor, offset, SEEK_SET) >= 0)
+        try_write(file, &end);
+    return false;
+}
+
+bool report_file_append(ReportFile *file, const Report *report, Text *why_not) {
+    if (file->has_json) return append_json(file, report, why_not);
     SCOPED_TEXT(text);
     report_print_text(&text, report);
-    if (file >= 0) {
-        if (is_json ? try_append_json(&json, report) : try_write(file, &text)) return;
-        LOG_WARNING(TAGS_CLASS_LEAK, "Cannot write the leak report '%s': %s", path, strerror(errno));
-    }
-    try_write(STDERR_FILENO, &text);
+    return try_write(file, &text) || fail(file, why_not);
+}
+
+void report_file_close(ReportFile *file) {
+    if (file->descriptor >= 0) close(file->descriptor);
+    free(file->path);
 }

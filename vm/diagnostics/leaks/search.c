@@ -1,153 +1,112 @@
 #include "vm/diagnostics/leaks/search.h"
 
-#include "classloading/cld_graph.h"
-#include "gc/handles.h"
-#include "gc/walk.h"
-#include "vm/runtime/classes/mirror.h"
-
+#include "vm/diagnostics/hprof/format.h"
 #include <string.h>
-
-enum { ENTRIES_KEPT = 64 };
-
-typedef VECTOR(NodeIndex) NodeQueue;
-
-// What is known of a loader: its Suspect, or that it is none.
-typedef struct {
-    Root loader;
-    Suspect *suspect;
-} Verdict;
 
 // A soft or final reference, whose referent waits until everything stronger has been reached.
 typedef struct {
-    NodeIndex reference;
+    Hop hop;
     Suspect *territory;
 } Postponed;
 
 typedef struct {
-    HeapWalk heap;
     Search *search;
-    SuspectTest *is_suspect;
-    void *context;
-    Table verdicts;
-    Arena arena;
-
     Reachability reachability;
     Suspect *territory; // Whose objects the search has passed through to get here.
-    NodeQueue queue;
+    size_t queue_end;
     VECTOR(Suspect *) waiting; // Those with unscanned objects.
-    VECTOR(Postponed) postponed[REACHABILITY_COUNT];
-    NodeIndex holder; // Whose edges are being followed; NO_NODE for roots.
-    HeapRoot root;
+    VECTOR(Postponed) postponed[NOT_REACHED];
+
+    // A proof leaves out these edges, which are sorted.
+    bool is_proof, has_reached_suspect;
+    VECTOR(Hop) made_cuts;
 } Walk;
 
-Cld *cld_held_by(Ref object) {
-    if (object_is(object, SHAPE_LOADER)) return cld_of_loader(object);
-    if (!object_is(object, SHAPE_MIRROR) || !mirror_class(object)) return NULL;
-    const Class *class = mirror_class(object);
-    return class->cld->kind == CLD_WEAK_HIDDEN && !class_is_array(class) ? class->cld : NULL;
-}
-
-static bool is_about(const void *verdict, const void *loader) {
-    return ref_same(root_get(((const Verdict *)verdict)->loader), *(const Ref *)loader);
-}
-
-static Suspect *suspect_for(Walk *walk, Ref loader) {
-    if (ref_is_null(loader)) return NULL;
-    uint32_t hash = hash_pointer(ref_data(loader, 0));
-    Verdict *verdict = table_find(&walk->verdicts, hash, is_about, &loader);
-    if (verdict) return verdict->suspect;
-    verdict = ARENA_NEW(&walk->arena, Verdict);
-    verdict->loader = root_of(loader);
-    table_add(&walk->verdicts, hash, verdict);
-    if (!walk->is_suspect(loader, walk->context)) return NULL;
-    verdict->suspect = NEW(Suspect);
-    *verdict->suspect = (Suspect){.loader = root_of(loader), .reachability = walk->reachability};
-    VECTOR_PUSH(&walk->search->suspects, verdict->suspect);
-    return verdict->suspect;
-}
-
-static Suspect *owner_of(Walk *walk, Ref object) {
-    Suspect *itself = object_is(object, SHAPE_LOADER) ? suspect_for(walk, object) : NULL;
-    if (itself) return itself;
-    const Class *class = object_is(object, SHAPE_MIRROR) ? mirror_class(object) : object_class(object);
-    return !class || class->cld->is_permanent ? NULL : suspect_for(walk, cld_loader(class->cld));
-}
-
-static uint64_t mix(uint64_t hash, uint64_t value) { return (hash ^ value ^ hash >> 29) * 0x9e3779b97f4a7c15U; }
-
-// A hidden class's name ends in an address, which would tell apart what is alike.
-static uint64_t name_hash(const Class *class) { return !class || class->is_hidden ? 0 : class->name->hash; }
-
-static uint64_t signature_of(const Walk *walk, Ref object, NodeIndex parent, uint32_t edge) {
-    uint64_t kind = name_hash(object_is(object, SHAPE_MIRROR) ? mirror_class(object) : object_class(object));
-    if (parent == NO_NODE) return mix(walk->root.kind + 1, kind);
-    const Node *from = &walk->search->nodes.items[parent];
-    Ref holder = root_get(from->object);
-    bool is_link_of_list = object_class_id(holder) == object_class_id(object) && !object_is(object, SHAPE_MIRROR);
-    if (is_link_of_list) return from->signature;
-    return mix(mix(from->signature, object_is(holder, SHAPE_REF_ARRAY) ? 0 : edge), kind);
-}
-
-static NodeIndex add_node(Walk *walk, Ref object, NodeIndex parent, uint32_t edge) {
-    if (parent == NO_NODE) {
-        edge = (uint32_t)walk->search->roots.count;
-        VECTOR_PUSH(&walk->search->roots, walk->root);
-    }
-    VECTOR_PUSH(&walk->search->nodes, (Node){root_of(object), parent, edge, signature_of(walk, object, parent, edge)});
-    return (NodeIndex)walk->search->nodes.count - 1;
-}
+static int compare_hops(const void *one, const void *other) { return memcmp(one, other, sizeof(Hop)); }
 
 static bool lies_behind(const Suspect *territory, const Suspect *suspect) {
     while (territory && territory->depth > suspect->depth) territory = territory->entered_from;
     return territory == suspect;
 }
 
-static void note_entry(Walk *walk, Suspect *owner, Ref object, NodeIndex parent, uint32_t edge) {
-    if (owner->entry_count == 0) {
+static void note_cut(Walk *walk, Suspect *owner, Hop hop) {
+    if (owner->reachability == NOT_REACHED) {
+        owner->reachability = walk->reachability;
         owner->entered_from = walk->territory;
         owner->depth = walk->territory ? walk->territory->depth + 1 : 0;
     } else if (owner->reachability != walk->reachability || lies_behind(walk->territory, owner)) {
         return;
     }
-    if (owner->entry_count++ < ENTRIES_KEPT) VECTOR_PUSH(&owner->entries, add_node(walk, object, parent, edge));
+    VECTOR_PUSH(&owner->cuts, hop);
 }
 
-static void reach(Walk *walk, Ref object, NodeIndex parent, uint32_t edge) {
-    if (ref_is_null(object)) return;
-    Suspect *owner = owner_of(walk, object);
+static void reach_in_proof(Walk *walk, Hop hop, const Suspect *owner) {
+    uint8_t *state = &walk->search->states[hop.target];
+    if (owner)
+        walk->has_reached_suspect |=
+            !bsearch(&hop, walk->made_cuts.items, walk->made_cuts.count, sizeof hop, compare_hops);
+    if (owner || *state & NODE_VISITED_IN_PROOF) return;
+    *state |= NODE_VISITED_IN_PROOF;
+    walk->search->queue[walk->queue_end++] = hop.target;
+}
+
+static void reach(Walk *walk, Hop hop) {
+    Search *search = walk->search;
+    if (!hop.target || search->states[hop.target] & NODE_IGNORED) return;
+    Suspect *owner = search_owner_of(search, hop.target);
+    if (walk->is_proof) return reach_in_proof(walk, hop, owner);
     bool enters = owner && owner != walk->territory;
-    if (enters) note_entry(walk, owner, object, parent, edge);
-    if (!walk_try_visit(&walk->heap, object)) return;
+    if (enters) note_cut(walk, owner, hop);
+    if (search->states[hop.target] & NODE_VISITED) return;
+    search->states[hop.target] |= NODE_VISITED | (hop.holder ? 0 : NODE_ROOTED);
+    search->parents[hop.target] = hop.holder ?: hop.edge;
+    search->object_count++;
     if (enters && owner->unscanned.count == 0) VECTOR_PUSH(&walk->waiting, owner);
     if (enters)
-        VECTOR_PUSH(&owner->unscanned, add_node(walk, object, parent, edge));
+        VECTOR_PUSH(&owner->unscanned, hop.target);
     else
-        VECTOR_PUSH(&walk->queue, add_node(walk, object, parent, edge));
+        search->queue[walk->queue_end++] = hop.target;
 }
 
-static void postpone(Walk *walk, Reachability reachability, NodeIndex reference) {
-    VECTOR_PUSH(&walk->postponed[MAX(reachability, walk->reachability)], (Postponed){reference, walk->territory});
+static void postpone_referent(Walk *walk, const GraphClass *class, Hop hop) {
+    Reachability weakest = class->strength == SOFT_REFERENCE ? HELD_SOFTLY : HELD_FOR_FINALIZATION;
+    if (!walk->is_proof && hop.target && class->strength != WEAK_REFERENCE &&
+        hop.edge + class->referent_from_end == class->edge_count)
+        VECTOR_PUSH(&walk->postponed[MAX(weakest, walk->reachability)], (Postponed){hop, walk->territory});
 }
 
-static void scan(Walk *walk, NodeIndex index) {
-    Ref object = root_get(walk->search->nodes.items[index].object);
+static void scan(Walk *walk, Node node) {
+    const Graph *graph = walk->search->graph;
     if (walk->territory) {
         walk->territory->retained_objects++;
-        walk->territory->retained_bytes += object_size_bytes(object);
+        walk->territory->retained_bytes += node_size_bytes(graph, node);
     }
-    walk->holder = index;
-    walk_object(&walk->heap, object);
+    const GraphClass *class = node_class(graph, node);
+    bool is_instance = node_kind(graph, node) == NODE_INSTANCE;
+    const Loader *loader = is_instance && class->is_loader ? loader_at(walk->search->loaders, node) : NULL;
+    for (size_t i = 0; loader && i < loader->classes.count; i++)
+        reach(walk, (Hop){node, EDGE_TO_DEFINED_CLASS, loader->classes.items[i]->node});
+    Edges edges = node_edges(graph, node);
+    for (uint32_t i = 0; i < edges.count; i++) {
+        if (is_instance && class->strength && !edge_is_strong(class, i))
+            postpone_referent(walk, class, (Hop){node, i, edges.targets[i]});
+        else
+            reach(walk, (Hop){node, i, edges.targets[i]});
+    }
+    if (class && node != class->node && (class->loader || class->is_hidden))
+        reach(walk, (Hop){node, EDGE_TO_CLASS, class->node});
 }
 
 static void drain_queue(Walk *walk) {
-    for (size_t next = 0; next < walk->queue.count; next++) scan(walk, walk->queue.items[next]);
-    walk->queue.count = 0;
+    for (size_t next = 0; next < walk->queue_end; next++) scan(walk, walk->search->queue[next]);
+    walk->queue_end = 0;
 }
 
 static void pass_through_suspects(Walk *walk) {
     for (size_t next = 0; next < walk->waiting.count; next++) {
         Suspect *suspect = walk->territory = walk->waiting.items[next];
-        for (size_t i = 0; i < suspect->unscanned.count; i++) VECTOR_PUSH(&walk->queue, suspect->unscanned.items[i]);
+        for (size_t i = 0; i < suspect->unscanned.count; i++)
+            walk->search->queue[walk->queue_end++] = suspect->unscanned.items[i];
         VECTOR_FREE(&suspect->unscanned);
         drain_queue(walk);
     }
@@ -159,113 +118,123 @@ static void follow_postponed(Walk *walk) {
     for (size_t next = 0; next < walk->postponed[walk->reachability].count;) {
         while (next < walk->postponed[walk->reachability].count) {
             Postponed postponed = walk->postponed[walk->reachability].items[next++];
-            Slot *referent = ref_slot(root_get(walk->search->nodes.items[postponed.reference].object), REFERENT_OFFSET);
             walk->territory = postponed.territory;
-            reach(walk, gc_load_weak(referent, WEAK_PHANTOM_PEEK), postponed.reference, REFERENT_OFFSET / SLOT_BYTES);
+            reach(walk, postponed.hop);
             drain_queue(walk);
         }
         pass_through_suspects(walk);
     }
 }
 
-static void reach_root(Walk *walk, Ref object, RootKind kind, const void *where) {
-    walk->root.kind = kind;
-    walk->root.where = where;
-    reach(walk, object, NO_NODE, 0);
+// What lasts comes first, so that a registry is blamed on its static field, and not on a worker that is looking at it.
+static int turn_of(const GraphRoot *root) {
+    if (root->tag == HPROF_ROOT_CLASS || root->tag == HPROF_ROOT_THREAD) return 0;
+    return root->is_running_method ? 1 : root->thread ? 3 : 2;
 }
 
-static void reach_permanent_handles(Cld *cld, void *context) {
-    Walk *walk = context;
-    walk->root = (HeapRoot){ROOT_CLD_HANDLE, .where = cld};
-    walk->holder = NO_NODE;
-    if (cld->is_permanent) walk_area(&walk->heap, &cld->handles);
-}
-
-static void reach_class_of_frame(Walk *walk, Cld *cld) {
-    if (cld->is_permanent) return;
-    Ref holder =
-        cld->kind == CLD_WEAK_HIDDEN ? class_mirror(class_element(pointer_load(&cld->classes))) : cld_loader(cld);
-    reach_root(walk, holder, ROOT_METHOD, cld);
-}
-
-// The chain of References that the collector has cleared holds nothing for long.
-static void reach_field(Walk *walk, Ref holder, Slot *slot) {
-    size_t offset = (size_t)((char *)slot - (char *)ref_data(holder, 0));
-    if (offset != REFERENCE_DISCOVERED_OFFSET || gc_shapes[object_class_id(holder)].kind < SHAPE_SOFT_REFERENCE)
-        reach(walk, gc_load(slot), walk->holder, (uint32_t)(offset / SLOT_BYTES));
-}
-
-static void follow(HeapWalk *heap, const HeapEdge *edge) {
-    Walk *walk = CONTAINER_OF(heap, Walk, heap);
-    switch (edge->kind) {
-    case EDGE_FIELD: reach_field(walk, edge->holder, edge->location); break;
-    case EDGE_REFERENT:
-        if (object_is(edge->holder, SHAPE_SOFT_REFERENCE)) postpone(walk, HELD_SOFTLY, walk->holder);
-        if (object_is(edge->holder, SHAPE_FINAL_REFERENCE)) postpone(walk, HELD_FOR_FINALIZATION, walk->holder);
-        break;
-    case EDGE_HANDLE: reach(walk, gc_load(edge->location), walk->holder, EDGE_CLD_HANDLE); break;
-    case EDGE_THREAD_ROOT:
-        reach_root(walk, root_get(*(Root *)edge->location),
-                   edge->location == &walk->root.thread->object ? ROOT_THREAD : ROOT_OF_THREAD, edge->location);
-        break;
-    case EDGE_AREA_OF_CLASS:
-        if (!object_class(edge->holder)->cld->is_permanent)
-            reach(walk, class_mirror(object_class(edge->holder)), walk->holder, EDGE_TO_CLASS);
-        break;
-    case EDGE_AREA_NAMED:
-        if (cld_held_by(edge->holder)) walk_area(heap, edge->location);
-        break;
-    case EDGE_AREA_OF_FRAME: reach_class_of_frame(walk, CONTAINER_OF(edge->location, Cld, handles)); break;
-    case EDGE_WEAK_HANDLE:
-    case EDGE_EMBEDDED_OOP:
-    case EDGE_AREA_ROOT: break; // These come only from walk_roots(), and the search orders its own.
+static void follow_roots(Walk *walk) {
+    for (int turn = 0; turn <= 3; turn++) {
+        for (uint32_t i = 0; i < walk->search->roots.count; i++)
+            if (turn_of(&walk->search->roots.items[i]) == turn)
+                reach(walk, (Hop){0, i, walk->search->roots.items[i].node});
+        drain_queue(walk);
     }
 }
 
-// What the compiler's thread holds it holds only for the moment, and is no leak.
-static void reach_thread(Mutator *mutator, void *context) {
-    Walk *walk = context;
-    JavaThread *thread = walk->root.thread = (JavaThread *)mutator;
-    gc_thread_process_roots(&thread->gc);
-    if (thread->shared_object) walk_thread(&walk->heap, &thread->gc);
+static void gather_roots(Search *search) {
+    const Loaders *loaders = search->loaders;
+    for (const Loader *loader = loaders->items; loader < loaders->items + loaders->count; loader++)
+        for (size_t i = 0; loader->is_permanent && i < loader->classes.count; i++)
+            VECTOR_PUSH(&search->roots, (GraphRoot){.node = loader->classes.items[i]->node, .tag = HPROF_ROOT_CLASS});
+    for (size_t i = 0; i < search->graph->roots.count; i++) VECTOR_PUSH(&search->roots, search->graph->roots.items[i]);
 }
 
-// The handle in which the VM keeps a running thread's Thread would only repeat ROOT_THREAD.
-static void reach_global_handle(Slot *slot, void *context) {
-    Ref object = gc_load(slot);
-    bool is_thread = !ref_is_null(object) && class_is_subtype(object_class(object), known.Thread);
-    const JavaThread *thread = is_thread ? *(JavaThread **)ref_data(object, known.Thread_eetop) : NULL;
-    if (!thread || thread->shared_object != slot || ref_is_null(thread_object(thread)))
-        reach_root(context, object, ROOT_GLOBAL_HANDLE, NULL);
-}
-
-bool search_heap(Search *search, SuspectTest *is_suspect, void *context) {
-    Walk walk = {.heap.follow = follow, .search = search, .is_suspect = is_suspect, .context = context};
-    if (!walk_try_begin(&walk.heap)) return false;
-    cld_graph_each(reach_permanent_handles, &walk);
-    handshake_all(reach_thread, &walk);
-    strong_handles_each(reach_global_handle, &walk);
-    drain_queue(&walk);
-    pass_through_suspects(&walk);
-    for (walk.reachability = HELD_SOFTLY; walk.reachability < REACHABILITY_COUNT; walk.reachability++) {
-        follow_postponed(&walk);
-        VECTOR_FREE(&walk.postponed[walk.reachability]);
+static void gather_suspects(Search *search, Verdict verdict) {
+    const Graph *graph = search->graph;
+    for (Loader *loader = search->loaders->items; loader < search->loaders->items + search->loaders->count; loader++) {
+        if (loader->verdict == verdict)
+            VECTOR_PUSH(&search->suspects, (Suspect){.loader = loader, .reachability = NOT_REACHED});
+        loader->suspect_number = loader->verdict == verdict ? (uint32_t)search->suspects.count : 0;
     }
-    VECTOR_FREE(&walk.queue);
-    VECTOR_FREE(&walk.waiting);
-    table_free(&walk.verdicts);
-    arena_free(&walk.arena);
-    search->object_count = walk.heap.visited_count;
-    walk_end(&walk.heap);
+    search->class_traits = NEW_ARRAY(uint8_t, graph->classes.count + 1);
+    search->class_suspects = NEW_ARRAY(uint32_t, graph->classes.count + 1);
+    for (size_t i = 0; i < graph->classes.count; i++) {
+        const Loader *loader = loader_at(search->loaders, graph->classes.items[i].loader);
+        search->class_traits[i] = traits_of_class(&graph->classes.items[i]);
+        search->class_suspects[i] = loader ? loader->suspect_number : 0;
+    }
+}
+
+// Five words and a byte for each node. Most of three of the words are never touched.
+static size_t table_bytes(const Search *search) {
+    return (size_t)search->graph->node_limit * (5 * sizeof(uint32_t) + 1);
+}
+
+static bool try_reserve_tables(Search *search) {
+    size_t count = search->graph->node_limit;
+    if (!(search->parents = memory_try_reserve(table_bytes(search)))) return false;
+    search->queue = search->parents + count;
+    search->wrapper_suspects = search->queue + count;
+    search->wrapped = search->wrapper_suspects + count;
+    search->signatures = search->wrapped + count;
+    search->states = (uint8_t *)(search->signatures + count);
     return true;
 }
 
-void search_free(Search *search) {
-    for (size_t i = 0; i < search->suspects.count; i++) {
-        VECTOR_FREE(&search->suspects.items[i]->entries);
-        free(search->suspects.items[i]);
+bool search_graph(Search *search, const Loaders *loaders, Verdict verdict, const Question *question) {
+    *search = (Search){.graph = loaders->graph, .loaders = loaders};
+    if (!try_reserve_tables(search)) return false;
+    gather_roots(search);
+    gather_suspects(search, verdict);
+    for (size_t i = 0; i < question->ignored_count; i++)
+        search->states[graph_node_of(search->graph, question->ignored_ids[i])] |= NODE_IGNORED;
+    Walk walk = {.search = search};
+    follow_roots(&walk);
+    pass_through_suspects(&walk);
+    for (walk.reachability = HELD_SOFTLY; walk.reachability < NOT_REACHED; walk.reachability++) {
+        follow_postponed(&walk);
+        VECTOR_FREE(&walk.postponed[walk.reachability]);
     }
+    VECTOR_FREE(&walk.waiting);
+    return true;
+}
+
+bool search_prove(Search *search) {
+    Walk walk = {.search = search, .is_proof = true};
+    for (const Suspect *suspect = search->suspects.items; suspect < search->suspects.items + search->suspects.count;
+         suspect++)
+        for (size_t i = 0; suspect->reachability == HELD_STRONGLY && i < suspect->cuts.count; i++)
+            VECTOR_PUSH(&walk.made_cuts, suspect->cuts.items[i]);
+    if (!walk.made_cuts.count) return true;
+    qsort(walk.made_cuts.items, walk.made_cuts.count, sizeof(Hop), compare_hops);
+    follow_roots(&walk);
+    VECTOR_FREE(&walk.made_cuts);
+    return !walk.has_reached_suspect;
+}
+
+Hop search_hop_between(const Search *search, Node holder, Node target) {
+    const GraphClass *class = node_class(search->graph, holder);
+    bool is_instance = node_kind(search->graph, holder) == NODE_INSTANCE;
+    Edges edges = node_edges(search->graph, holder);
+    uint32_t edge = target == class->node ? EDGE_TO_CLASS : EDGE_TO_DEFINED_CLASS;
+    for (uint32_t i = 0; i < edges.count; i++) {
+        if (edges.targets[i] != target) continue;
+        edge = i;
+        if (!is_instance || edge_is_strong(class, i)) break;
+    }
+    return (Hop){holder, edge, target};
+}
+
+Hop search_hop_to(const Search *search, Node node) {
+    if (search->states[node] & NODE_ROOTED) return (Hop){0, search->parents[node], node};
+    return search_hop_between(search, search->parents[node], node);
+}
+
+void search_free(Search *search) {
+    for (size_t i = 0; i < search->suspects.count; i++) VECTOR_FREE(&search->suspects.items[i].cuts);
     VECTOR_FREE(&search->suspects);
     VECTOR_FREE(&search->roots);
-    VECTOR_FREE(&search->nodes);
+    free(search->class_traits);
+    free(search->class_suspects);
+    if (search->parents) memory_unreserve(search->parents, table_bytes(search));
 }

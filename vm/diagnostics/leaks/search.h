@@ -1,71 +1,79 @@
-// One breadth-first search of the heap finds what holds each suspect loader.
+// One breadth-first search of a heap's graph finds every edge that holds a suspect loader.
 //
-// A suspect's own objects are the loader, its classes and their instances: any of them keeps it alive. The search first
-// covers what lies outside all suspects, and notes each edge that enters one. Only then does it go on through each
-// suspect in turn. So every noted edge holds its suspect without that suspect's help, a path passes through other
-// suspects only if it must, and each object is visited once however many suspects there are.
+// A suspect's *own* objects are the loader, its classes and their instances: any of them keeps it alive. So do the
+// *wrappers* around those, which cannot be made to let go, such as a record or a Method. The search first covers what
+// lies outside all suspects, and notes each edge that enters one: a *cut*. Only then does it go on through each suspect
+// in turn. So a path passes through another suspect only if it must, and each object is visited once.
 //
-// Invariant: the world is stopped for as long as a Search exists, so its objects stay where they are.
+// Invariant: with all the cuts made, no suspect is strongly reachable. search_prove() checks that afresh.
 #pragma once
 
-#include "classloading/cld.h"
-#include "support/vector.h"
-#include "vm/runtime/threads/thread.h"
+#include "vm/diagnostics/leaks/verdicts.h"
 
-typedef enum { HELD_STRONGLY, HELD_SOFTLY, HELD_FOR_FINALIZATION, REACHABILITY_COUNT } Reachability;
+typedef enum { HELD_STRONGLY, HELD_SOFTLY, HELD_FOR_FINALIZATION, NOT_REACHED } Reachability;
 
-typedef enum {
-    ROOT_CLD_HANDLE, // Of a loader that never unloads.
-    ROOT_THREAD,     // A Thread that is running.
-    ROOT_OF_THREAD,  // In a frame or a local handle.
-    ROOT_METHOD,     // The class of a method that has a frame.
-    ROOT_GLOBAL_HANDLE,
-} RootKind;
+// An edge is a position among its holder's, or one of these.
+enum { EDGE_TO_CLASS = UINT32_MAX, EDGE_TO_DEFINED_CLASS = UINT32_MAX - 1 };
 
 typedef struct {
-    RootKind kind;
-    JavaThread *thread;
-    const void *where; // The Root of ROOT_OF_THREAD; the Cld of ROOT_CLD_HANDLE and ROOT_METHOD.
-} HeapRoot;
-
-typedef uint32_t NodeIndex;
-#define NO_NODE UINT32_MAX
-// An edge is the number of a slot in its holder (the offset over SLOT_BYTES), or one that only the VM has.
-#define EDGE_TO_CLASS UINT32_MAX
-#define EDGE_CLD_HANDLE (UINT32_MAX - 1)
-
-// An object, with the edge by which it was reached.
-typedef struct {
-    Root object;
-    NodeIndex parent; // NO_NODE if a root holds it: `edge` then indexes Search.roots.
-    uint32_t edge;
-    uint64_t signature; // Equal for paths that differ only in indexes and in the length of lists.
-} Node;
+    Node holder;   // Null for a root;
+    uint32_t edge; // this then indexes Search.roots.
+    Node target;
+} Hop;
 
 typedef struct Suspect {
-    Root loader;
+    Loader *loader;
     Reachability reachability;
-    VECTOR(NodeIndex) entries; // Edges of that strength into its own objects, nearest first. A few are kept.
-    size_t entry_count;
-    VECTOR(NodeIndex) unscanned;
-    struct Suspect *entered_from; // The suspect that its first entry lies behind, if any.
+    VECTOR(Hop) cuts; // Of that strength, nearest first.
+    VECTOR(Node) unscanned;
+    struct Suspect *entered_from; // The suspect that its first cut lies behind, if any.
     size_t depth;                 // The length of that chain.
     size_t retained_objects, retained_bytes;
 } Suspect;
 
-typedef bool SuspectTest(Ref loader, void *context);
+// What the rules say of a class.
+enum {
+    CLASS_WRAPS = 1,
+    CLASS_MAY_BE_HANDLE = 2, // It wraps a loader, if several objects share it.
+    CLASS_IS_COLLECTION = 4, // Or a part of one.
+    CLASS_IS_MACHINERY = 8,  // The inside of one of the JDK's registries.
+    CLASS_IS_OF_JDK = 16,
+};
 
 typedef struct {
-    VECTOR(Node) nodes;
-    VECTOR(HeapRoot) roots;
-    VECTOR(Suspect *) suspects; // Those that were reached.
+    const Graph *graph;
+    const Loaders *loaders;
+    VECTOR(GraphRoot) roots;
+    VECTOR(Suspect) suspects;
+    uint8_t *class_traits;    // By a class's index,
+    uint32_t *class_suspects; // as is the number of the suspect that defined it.
+    // By node.
+    uint8_t *states;
+    uint32_t *parents;          // Or the index of its root.
+    uint32_t *wrapper_suspects; // Of a wrapper, its suspect's number,
+    Node *wrapped;              // and the next object on the way in.
+    uint32_t *signatures;       // See holders.c.
+    Node *queue;
     size_t object_count;
 } Search;
 
-// False if there is no memory for it. The caller frees it either way.
-MUST_USE bool search_heap(Search *search, SuspectTest *is_suspect, void *context);
+enum { NODE_VISITED = 1, NODE_ROOTED = 2, NODE_EXAMINED = 4, NODE_IGNORED = 8, NODE_VISITED_IN_PROOF = 16 };
+
+// For the loaders that have this verdict. False if there is no memory for it. The caller frees it either way.
+MUST_USE bool search_graph(Search *search, const Loaders *loaders, Verdict verdict, const Question *question);
+bool search_prove(Search *search);
 void search_free(Search *search);
 
-// The CLD whose handles this object stands for: a loader's own, or a weak hidden class's. Otherwise NULL.
-Cld *cld_held_by(Ref object);
-static inline bool object_is(Ref object, ShapeKind kind) { return gc_shapes[object_class_id(object)].kind == kind; }
+Hop search_hop_to(const Search *search, Node node); // By which it was first reached.
+Hop search_hop_between(const Search *search, Node holder, Node target);
+
+// In owners.c.
+uint8_t traits_of_class(const GraphClass *class);
+Suspect *search_owner_of(Search *search, Node node); // Of an own object or a wrapper; else NULL.
+static inline uint8_t search_traits(const Search *search, const GraphClass *class) {
+    return class ? search->class_traits[class - search->graph->classes.items] : CLASS_IS_OF_JDK;
+}
+static inline bool edge_is_strong(const GraphClass *class, uint32_t edge) {
+    return edge + class->referent_from_end != class->edge_count &&
+           edge + class->discovered_from_end != class->edge_count;
+}

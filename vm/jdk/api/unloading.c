@@ -2,6 +2,7 @@
 #include "classloading/cld_graph.h"
 #include "codecache/code_cache.h"
 #include "gc/gc.h"
+#include "support/clock.h"
 #include "vm/diagnostics/leaks/leaks.h"
 #include "vm/jdk/builtins.h"
 #include "vm/runtime/objects/object.h"
@@ -18,6 +19,16 @@ static Value explain(JavaThread *thread, Value *arguments) {
     if (!argument_is_present(thread, arguments[0])) return NO_VALUE;
     SCOPED_TEXT(explanation);
     leaks_explain_referent(argument_handle(&arguments[0]), &explanation);
+    return ref_value(string_from_text(thread, explanation.chars));
+}
+
+static Value now(JavaThread *thread, Value *arguments) { return long_value(clock_uptime_ns()); }
+
+static Value explain_since(JavaThread *thread, Value *arguments) {
+    if (!argument_is_present(thread, arguments[2])) return NO_VALUE;
+    SCOPED_TEXT(explanation);
+    if (leaks_have_younger(arguments[0].as_long))
+        leaks_explain_younger(arguments[0].as_long, argument_handle(&arguments[2]), &explanation);
     return ref_value(string_from_text(thread, explanation.chars));
 }
 
@@ -44,6 +55,8 @@ static Value read_counters(JavaThread *thread, Value *arguments) {
 const BuiltinRow unloading_api_builtins[] = {
     {"rapidan/Unloading", "collect", collect},
     {"rapidan/Unloading", "explain", explain},
+    {"rapidan/Unloading", "now", now},
+    {"rapidan/Unloading", "explainSince", explain_since},
     {"rapidan/Unloading", "readCounters", read_counters},
     {0},
 };

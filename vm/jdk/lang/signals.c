@@ -2,6 +2,7 @@
 
 #include "support/faults.h"
 #include "support/parse.h"
+#include "vm/diagnostics/leaks/leaks.h"
 #include "vm/diagnostics/thread_dump.h"
 #include "vm/jdk/entry.h"
 #include "vm/runtime/frames/call.h"
@@ -21,7 +22,9 @@
 #define HANDLER_IGNORE ((void *)SIG_IGN)
 #define HANDLER_JAVA ((void *)2)
 
-static AtomicU32 pending_counts[NSIG];
+enum { REPORT_REQUEST = NSIG };
+
+static AtomicU32 pending_counts[NSIG + 1];
 static sem_t any_pending;
 
 static void note_signal(int number) {
@@ -30,6 +33,9 @@ static void note_signal(int number) {
     sem_post(&any_pending);
     errno = saved_errno;
 }
+
+// Told apart from the handler of a program that wants SIGUSR1 for itself.
+static void note_report_request(int number) { note_signal(REPORT_REQUEST); }
 
 static void do_nothing(int number) {}
 
@@ -60,6 +66,8 @@ void signals_initialize(void) {
     ignore_in_this_process(SIGPIPE);
     ignore_in_this_process(SIGXFSZ);
     if (!options.reduce_signals) install(SIGQUIT, note_signal);
+    if (options.leak_report || (!options.reduce_signals && current_handler(SIGUSR1) == SIG_DFL))
+        install(SIGUSR1, note_report_request);
 }
 
 // The process may have been started with these blocked. A child would inherit that from the thread that starts it, and
@@ -89,9 +97,12 @@ static void dispatch(JavaThread *thread, int number) {
 
 static _Noreturn void dispatch_for_ever(JavaThread *thread) {
     if (!options.reduce_signals) signal_unblock(SIGQUIT); // One thread that takes it is enough.
+    if (current_handler(SIGUSR1) == note_report_request) signal_unblock(SIGUSR1);
     for (;;) {
         int number = wait_for_signal(thread);
-        if (number != SIGQUIT)
+        if (number == REPORT_REQUEST)
+            leaks_report_on_signal();
+        else if (number != SIGQUIT)
             dispatch(thread, number);
         else if (!tools_host_try_attach())
             thread_dump_print(thread);

@@ -8,6 +8,7 @@
 #include "vm/jdk/entry.h"
 #include "vm/jdk/jni/libraries.h"
 #include "vm/jdk/jni/locals.h"
+#include "vm/runtime/diagnostics_host.h"
 #include "vm/runtime/library/boot.h"
 #include "vm/runtime/objects/results.h"
 #include "vm/runtime/objects/strings.h"

@@ -5,6 +5,7 @@
 #include "classloading/link/definition.h"
 #include "support/vector.h"
 #include "vm/runtime/classes/mirror.h"
+#include "vm/runtime/diagnostics_host.h"
 #include "vm/runtime/frames/call.h"
 #include "vm/runtime/frames/exception.h"
 #include "vm/runtime/library/boot_classes.h"
@@ -29,6 +30,7 @@ static Cld *create_cld(Ref loader, Cld *parent) {
         string_print(&name, name_and_id);
     bool is_builtin = known.BuiltinClassLoader && class_is_subtype(object_class(loader), known.BuiltinClassLoader);
     Cld *cld = cld_create_for_loader(&(LoaderFacts){loader, parent, text_chars(&name), is_builtin});
+    diagnostics_host_loader_seen(loader);
     if (is_reflection_loader(cld)) cld_keep_parent(cld); // It resolves all its names there.
     return cld;
 }

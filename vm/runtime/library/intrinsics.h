@@ -16,6 +16,7 @@
     X(RUN_WITH_BINDINGS, "java/lang/Thread", "runWith", NULL) \
     X(RUN_WITH_SNAPSHOT, "java/lang/ScopedValue$Carrier", "runWith", NULL) \
     X(EXECUTE_PRIVILEGED, "java/security/AccessController", "executePrivileged", NULL) \
+    X(CLOSE_CLASS_PATH, "jdk/internal/loader/URLClassPath", "closeLoaders", NULL) \
     X(OBJECT_CONSTRUCTOR, "java/lang/Object", "<init>", NULL) \
     X(GET_CLASS, "java/lang/Object", "getClass", NULL) \
     X(HASH_CODE, "java/lang/Object", "hashCode", NULL) \
@@ -109,3 +110,8 @@ typedef enum {
 } Intrinsic;
 
 void intrinsics_mark(Class *boot_class);
+
+// Access control reads the locals of the first, and the interpreter notes the time of the second.
+static inline bool method_stays_interpreted(const Method *method) {
+    return method->intrinsic == INTRINSIC_EXECUTE_PRIVILEGED || method->intrinsic == INTRINSIC_CLOSE_CLASS_PATH;
+}

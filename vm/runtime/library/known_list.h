@@ -29,7 +29,7 @@
     CLASS(ClassLoader, "java/lang/ClassLoader") \
         OFFSET(ClassLoader, parent) OFFSET(ClassLoader, name) OFFSET(ClassLoader, nameAndId) \
         OFFSET(ClassLoader, unnamedModule) OFFSET(ClassLoader, parallelLockMap) OFFSET(ClassLoader, scl) \
-        OFFSET(ClassLoader, vm_origin) \
+        OFFSET(ClassLoader, vm_origin) OFFSET(ClassLoader, vm_made_ns) \
         METHOD(ClassLoader, loadClass, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;") \
         UNTIL(21, METHOD(ClassLoader, checkPackageAccess, "checkPackageAccess", NULL)) \
         METHOD(ClassLoader, findNative, "findNative", NULL) \
@@ -37,10 +37,8 @@
         OFFSET(Directives, classes) OFFSET(Directives, classEnabled) OFFSET(Directives, packages) \
         OFFSET(Directives, packageEnabled) OFFSET(Directives, deflt) \
     CLASS(PlatformClassLoader, "jdk/internal/loader/ClassLoaders$PlatformClassLoader") \
-    CLASS(URLClassLoader, "java/net/URLClassLoader") \
-        OFFSET(URLClassLoader, ucp) METHOD(URLClassLoader, close, "close", "()V") \
     CLASS(URLClassPath, "jdk/internal/loader/URLClassPath") \
-        OFFSET(URLClassPath, closed) \
+        OFFSET(URLClassPath, vm_closed_ns) \
     CLASS(BuiltinClassLoader, "jdk/internal/loader/BuiltinClassLoader") \
     CLASS(DelegatingClassLoader, "jdk/internal/reflect/DelegatingClassLoader") \
     CLASS(NativeLibraries, "jdk/internal/loader/NativeLibraries") \

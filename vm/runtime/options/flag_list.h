@@ -36,8 +36,9 @@
     X(StressClassUnloading, stress_class_unloading, false, 0, 1, "unload as early and as often as is legal") \
     X(StressSeed, stress_seed, 0, 1, INT_MAX, "the seed of its delays; by default, a new one each run") \
     X(Record, recording, NULL, 0, 0, "record the collector in this file (.html: a page; .json: for Perfetto)") \
-    X(LeakReport, leak_report, NULL, 0, 0, "say why loaders are alive, in this file (.json: as JSON; -: stderr)") \
+    X(LeakReport, leak_report, NULL, 0, 0, "say why loaders are alive, in this file (.json; .html: a page; -: stderr)") \
     X(ExpectUnloaded, expect_unloaded, NULL, 0, 0, "loaders whose name or class matches this glob should be gone") \
+    X(ExpectAlive, expect_alive, NULL, 0, 0, "those that match this glob are in use, unless closed or stopped") \
     X(FailOnLoaderLeak, fail_on_loader_leak, false, 0, 1, "exit with 3, not 0, if a loader that should be gone is held") \
     X(UseCompiler, use_compiler, true, 0, 1, "compile hot methods (off: -Xint)") \
     X(BackgroundCompilation, background_compilation, true, 0, 1, "run on while a method compiles (off: -Xbatch)") \

@@ -56,7 +56,7 @@ typedef struct {
 
     bool stress_class_unloading;
     unsigned stress_seed;
-    const char *leak_report, *expect_unloaded; // Either may be NULL.
+    const char *leak_report, *expect_unloaded, *expect_alive; // Each may be NULL.
     bool fail_on_loader_leak;
     const char *recording; // NULL if there is none.
 

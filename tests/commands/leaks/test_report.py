@@ -1,10 +1,10 @@
-"""The leak report, its exit code and the Java API."""
+"""The leak report and the Java API."""
 
-import re
 import contextlib
 import fcntl
 import json
 import os
+import re
 import select
 import signal
 import subprocess
@@ -39,7 +39,7 @@ def report(rapidan, here):
 
 def test_a_dropped_loader_is_not_reported(report):
     found = report("nothing")
-    assert (found["occasion"], found["scope"], found["leaks"]) == ("exit", "closed URLClassLoaders", [])
+    assert (found["occasion"], found["passes"], found["leaks"]) == ("exit", True, [])
 
 
 @pytest.mark.parametrize("flags", [[], ["-XX:+StressGC", "-XX:+VerifyGC"]])
@@ -54,7 +54,7 @@ def test_the_path_names_the_root_the_edge_to_cut_and_the_edges_of_the_vm(report,
 
 
 def test_a_dependency_is_named_with_the_class_that_made_it(report):
-    (leak,) = report("dependency")["leaks"]
+    (leak,) = report("dependency", flags=["-XX:ExpectAlive=client"])["leaks"]
     assert leak["loader_name"] == "library"
     assert cut_of(leak["paths"][0]) == ("CLD dependency", "made by resolving Leaky$Plugin")
 
@@ -77,11 +77,15 @@ def test_long_paths_are_shortened(report):
     assert len(steps) == 25 and sum(step["repeats"] for step in steps) == 20_003
 
 
-def test_the_glob_picks_loaders_by_name_or_class_and_without_it_all_count(report):
-    assert report("open", flags=["-XX:ExpectUnloaded=app-*"])["loaders"] == 2
-    assert report("open", flags=["-XX:ExpectUnloaded=Leaky$*"])["loaders"] == 3
-    assert report("open", flags=["-XX:ExpectUnloaded=none"])["loaders"] == 0
-    assert report("open")["loaders"] == 3
+def test_the_globs_pick_loaders_by_name_or_class_and_the_rest_have_no_evidence(report):
+    def because(*flags):
+        return {leak["covered_because"]: leak["count"] for leak in report("open", flags=flags)["leaks"]}
+
+    assert because() == {"could unload": 3}
+    assert because("-XX:ExpectUnloaded=app-*") == {"expected to unload": 2, "could unload": 1}
+    assert because("-XX:ExpectUnloaded=app-*", "-XX:ExpectAlive=*") == {"expected to unload": 2}
+    assert because("-XX:ExpectUnloaded=Leaky$*") == {"expected to unload": 3}
+    assert because("-XX:ExpectAlive=@(app-1|other)") == {"could unload": 1}
 
 
 def test_it_works_with_the_heap_full(report):
@@ -202,7 +206,7 @@ def test_the_walk_through_of_the_manual(rapidan, run, jdk, top):
 
 def test_the_api_gives_the_path_here_and_still_checks_on_java(rapidan, run, jdk, top, build):
     class_path = f"classes:{build}/api/rapidan.jar"
-    run(jdk / "bin/javac", "-cp", class_path, "-d", "classes", top / "tests/commands/diagnostics/Asserting.java")
+    run(jdk / "bin/javac", "-cp", class_path, "-d", "classes", top / "tests/commands/leaks/Asserting.java")
     ours = rapidan("-cp", class_path, "Asserting", "softly").stdout
     theirs = run(jdk / "bin/java", "-cp", class_path, "Asserting").stdout
     assert "CUT> static field      Asserting.held -> Leaky$Plugin" in ours and "Created at Leaky.closedPlugin(" in ours

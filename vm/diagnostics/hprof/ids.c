@@ -1,0 +1,62 @@
+#include "vm/diagnostics/hprof/reader.h"
+
+// The ids of 64 neighbouring words.
+typedef struct {
+    uint64_t key, bits; // No bits: it is free.
+    uint32_t first_node;
+} __attribute__((packed, aligned(4))) Chunk;
+
+struct IdIndex {
+    size_t capacity, count;
+    Chunk chunks[];
+};
+
+static uint64_t key_of(uint64_t id) { return id & ~(uint64_t)(63 << 3); }
+static uint64_t bit_of(uint64_t id) { return (uint64_t)1 << (id >> 3 & 63); }
+static size_t index_bytes(size_t capacity) { return sizeof(IdIndex) + capacity * sizeof(Chunk); }
+
+static Chunk *chunk_for(const IdIndex *ids, uint64_t key) {
+    size_t place = (size_t)((key * 0x9e3779b97f4a7c15U) >> __builtin_clzl(ids->capacity - 1));
+    while (ids->chunks[place].bits && ids->chunks[place].key != key) place = (place + 1) & (ids->capacity - 1);
+    return (Chunk *)&ids->chunks[place];
+}
+
+static bool try_grow(IdIndex **ids) {
+    size_t capacity = *ids ? 2 * (*ids)->capacity : 128;
+    IdIndex *grown = memory_try_reserve(index_bytes(capacity));
+    if (!grown) return false;
+    *grown = (IdIndex){capacity, *ids ? (*ids)->count : 0};
+    for (size_t i = 0; *ids && i < (*ids)->capacity; i++)
+        if ((*ids)->chunks[i].bits) *chunk_for(grown, (*ids)->chunks[i].key) = (*ids)->chunks[i];
+    ids_free(*ids);
+    *ids = grown;
+    return true;
+}
+
+bool ids_try_add(IdIndex **ids, uint64_t id) {
+    if ((!*ids || (*ids)->count > (*ids)->capacity / 4 * 3) && !try_grow(ids)) return false;
+    Chunk *chunk = chunk_for(*ids, key_of(id));
+    (*ids)->count += !chunk->bits;
+    chunk->key = key_of(id);
+    chunk->bits |= bit_of(id);
+    return true;
+}
+
+uint64_t ids_number(IdIndex *ids) {
+    uint64_t count = 0;
+    for (size_t i = 0; ids && i < ids->capacity; i++) {
+        if (ids->chunks[i].bits) ids->chunks[i].first_node = (uint32_t)count + 1;
+        count += (uint64_t)__builtin_popcountl(ids->chunks[i].bits);
+    }
+    return count;
+}
+
+void ids_free(IdIndex *ids) {
+    if (ids) memory_unreserve(ids, index_bytes(ids->capacity));
+}
+
+Node graph_node_of(const Graph *graph, uint64_t id) {
+    if (!id || !graph->ids) return 0;
+    const Chunk *chunk = chunk_for(graph->ids, key_of(id));
+    return chunk->bits & bit_of(id) ? chunk->first_node + (Node)__builtin_popcountl(chunk->bits & (bit_of(id) - 1)) : 0;
+}
