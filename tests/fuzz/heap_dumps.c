@@ -1,4 +1,5 @@
 // Any bytes, as a heap dump: the reader refuses them with a reason, or the search makes a report of them.
+#include "support/check.h"
 #include "tests/fuzz/target.h"
 #include "vm/diagnostics/leaks/report.h"
 

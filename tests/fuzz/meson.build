@@ -12,7 +12,7 @@ fuzz_targets = {
   'xlog': [files('xlog.c'), sandboxed],
   'heap_dumps': [
     [files('heap_dumps.c'), dump_reader_sources, leak_search_sources],
-    declare_dependency(link_with: support_library),
+    declare_dependency(link_with: [classloading_library, support_library]),
   ],
   'flags': [[files('flags.c'), option_sources], sandboxed],
 }
