@@ -97,8 +97,24 @@ static void scan(Walk *walk, Node node) {
         reach(walk, (Hop){node, EDGE_TO_CLASS, class->node});
 }
 
+// Nodes at one distance may be scanned in any order. In the heap's own order, far fewer reads miss the caches.
+static void sort_level(Search *search, Node *level, size_t count) {
+    enum { LEAST_COUNT = 10000, LEAST_SHARE = 64 }; // It costs a pass over all nodes.
+    if (count < MAX((size_t)LEAST_COUNT, search->graph->node_limit / LEAST_SHARE)) return;
+    for (size_t i = 0; i < count; i++) search->states[level[i]] |= NODE_IN_LEVEL;
+    for (Node node = 1; node < search->graph->node_limit; node++) {
+        if (!(search->states[node] & NODE_IN_LEVEL)) continue;
+        search->states[node] &= ~NODE_IN_LEVEL;
+        *level++ = node;
+    }
+}
+
 static void drain_queue(Walk *walk) {
-    for (size_t next = 0; next < walk->queue_end; next++) scan(walk, walk->search->queue[next]);
+    for (size_t next = 0; next < walk->queue_end;) {
+        size_t level_end = walk->queue_end;
+        sort_level(walk->search, &walk->search->queue[next], level_end - next);
+        while (next < level_end) scan(walk, walk->search->queue[next++]);
+    }
     walk->queue_end = 0;
 }
 

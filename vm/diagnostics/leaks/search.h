@@ -57,7 +57,14 @@ typedef struct {
     size_t object_count;
 } Search;
 
-enum { NODE_VISITED = 1, NODE_ROOTED = 2, NODE_EXAMINED = 4, NODE_IGNORED = 8, NODE_VISITED_IN_PROOF = 16 };
+enum {
+    NODE_VISITED = 1,
+    NODE_ROOTED = 2,
+    NODE_EXAMINED = 4,
+    NODE_IGNORED = 8,
+    NODE_VISITED_IN_PROOF = 16,
+    NODE_IN_LEVEL = 32
+};
 
 // For the loaders that have this verdict. False if there is no memory for it. The caller frees it either way.
 MUST_USE bool search_graph(Search *search, const Loaders *loaders, Verdict verdict, const Question *question);
