@@ -1,9 +1,7 @@
 """The page that -XX:Record writes, in headless Chromium."""
 
 import json
-import os
 import re
-import shutil
 
 import pytest
 from selenium.webdriver import ActionChains, Keys

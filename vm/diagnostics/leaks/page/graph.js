@@ -1,4 +1,4 @@
-// The holders of one entry as a graph: roots on the left, the loader on the right. Paths share a box as far as they agree.
+// An entry's holders as a graph: roots on the left, the loader on the right. Paths share boxes as far as they agree.
 
 /**
  * @typedef {{kind: string, via: string, target: string, repeats: number, cut: boolean}} Step
@@ -21,13 +21,19 @@ function draw(parent, name, attributes, text) {
   return element;
 }
 
-/** Without packages; what is still too long keeps its end. @param {string} name */
+/**
+ * Without packages; what is still too long keeps its end.
+ * @param {string} name
+ */
 function shortName(name) {
   const letters = [...name.replace(/\b([a-z_]\w*\.)+(?=[A-Z])/g, "")];
   return letters.length > BOX_CHARS ? "…" + letters.slice(1 - BOX_CHARS).join("") : letters.join("");
 }
 
-/** As far as the cut. Of a long path, the start and the last few. @param {Path} path */
+/**
+ * As far as the cut. Of a long path, the start and the last few.
+ * @param {Path} path
+ */
 function drawnSteps(path) {
   const steps = path.steps.slice(0, path.steps.findIndex((step) => step.cut) + 1);
   if (steps.length <= MOST_COLUMNS) return steps;
@@ -90,7 +96,8 @@ function drawEdge(svg, from, to, isCut) {
 export function drawHolders(parent, paths, loaderLines, choose) {
   const boxes = layOut(paths);
   const loader = {column: Math.max(...boxes.map((box) => box.column)) + 1, row: 0};
-  const size = {width: loader.column * COLUMN_WIDTH + BOX_WIDTH + 2, height: (boxes[boxes.length - 1].row + 1) * ROW_HEIGHT};
+  const rowCount = boxes[boxes.length - 1].row + 1;
+  const size = {width: loader.column * COLUMN_WIDTH + BOX_WIDTH + 2, height: rowCount * ROW_HEIGHT};
   const svg = draw(parent, "svg", {...size, "aria-label": "The holders, from their roots to the loader"});
   for (const box of boxes) {
     if (box.parent) drawEdge(svg, box.parent, box, false);
