@@ -26,7 +26,8 @@ typedef struct {
     InlineCache *inline_caches;
     AtomicPointer exception_cache;
     AtomicPointer next_osr; // Of the same method.
-    void *assumptions;      // This and the next two are the host's.
+    void *assumptions;      // This and the next three are the host's.
+    int64_t installed_ns;
     bool is_being_patched;
     AtomicU32 trap_count;
 

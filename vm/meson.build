@@ -28,7 +28,10 @@ backtrace = cc.find_library('backtrace', has_headers: 'backtrace.h', required: f
 zydis = cc.find_library('Zydis', has_headers: 'Zydis/Disassembler.h', required: false)
 disassembler = get_option('checked') ? zydis : dependency('', required: false)
 
-vm_dependencies = [base, jni, dependency('libffi'), dependency('zlib'), backtrace, disassembler]
+# Only its headers: the VM loads it when a program first needs it.
+nettle = dependency('nettle', version: '>=3.6').partial_dependency(compile_args: true)
+
+vm_dependencies = [base, jni, dependency('libffi'), dependency('zlib'), nettle, backtrace, disassembler]
 vm_library = static_library(
   'vm',
   vm_sources,

@@ -4,12 +4,14 @@
 // the itable, whichever instruction calls it. A class shares each table that it does not change with its superclass.
 #include "classloading/link/definition.h"
 #include "classloading/link/lookup.h"
+#include "support/table.h"
 #include "support/vector.h"
 
 // The class's own virtual methods by name and descriptor, with open addressing.
 typedef struct {
     Method **entries;
     uint32_t mask;
+    Table *searched; // Of inherited ones, what a search has found. Many interfaces may declare the same method.
 } MethodIndex;
 
 static Method **index_entry(MethodIndex index, const Method *like) {
@@ -22,7 +24,7 @@ static Method **index_entry(MethodIndex index, const Method *like) {
 static MethodIndex index_methods(const Class *class) {
     uint32_t capacity = 4;
     while (capacity < 2U * class->method_count) capacity *= 2;
-    MethodIndex index = {NEW_ARRAY(Method *, capacity), capacity - 1};
+    MethodIndex index = {NEW_ARRAY(Method *, capacity), capacity - 1, NEW(Table)};
     for (Method *method = class->methods; method < class->methods + class->method_count; method++)
         if (method_is_virtual(method)) *index_entry(index, method) = method;
     return index;
@@ -130,6 +132,20 @@ static void collect_interfaces(Class *class) {
     free(rows);
 }
 
+static bool has_signature(const void *method, const void *like) {
+    const Method *a = method, *b = like;
+    return a->name == b->name && a->descriptor == b->descriptor;
+}
+
+// The method that was asked about is remembered, and its row has the answer.
+static Method *search_once(const Class *class, MethodIndex own, const Method *method) {
+    uint32_t hash = signature_hash(method->name, method->descriptor);
+    const Method *earlier = table_find(own.searched, hash, has_signature, method);
+    if (earlier) return class_itable_row(class, earlier->holder)->methods[earlier->table_index];
+    table_add(own.searched, hash, (void *)method);
+    return class_search_implementation(class, method);
+}
+
 static Method *select_for_row(const Class *class, MethodIndex own, const Method *method, Method *const *inherited_row) {
     Method *selected = *index_entry(own, method);
     if (selected) return method_can_implement(selected) ? selected : NULL;
@@ -139,7 +155,7 @@ static Method *select_for_row(const Class *class, MethodIndex own, const Method 
         bool has_new_interfaces = class->itable_length > class->super->itable_length;
         if (!has_new_interfaces || (selected && !class_is_interface(selected->holder))) return selected;
     }
-    return class_search_implementation(class, method);
+    return search_once(class, own, method);
 }
 
 static void fill_row(Class *class, MethodIndex own, ItableRow *row) {
@@ -172,5 +188,7 @@ bool class_build_method_tables(Class *class, LoadError *error) {
         for (uint32_t i = 0; i < class->itable_length; i++) fill_row(class, own, &class->itable[i]);
     }
     free(own.entries);
+    table_free(own.searched);
+    free(own.searched);
     return is_legal;
 }

@@ -14,7 +14,7 @@ static const struct {
 } passes[] = {
     {"removing redundant phis", remove_redundant_phis}, {"hoisting loop invariants", hoist_loop_invariants},
     {"removing range checks", remove_range_checks},     {"replacing scalars", replace_scalars},
-    {"removing dead code", remove_dead_code},
+    {"skipping empty loops", skip_empty_loops},         {"removing dead code", remove_dead_code},
 };
 
 static void print_under_heading(const CompileTask *task, const char *stage, const Text *body) {

@@ -110,6 +110,15 @@ do_DREM:
 do_DNEG:
     UNARY(DOUBLE, DOUBLE, -operand);
 
+do_FMA_FLOAT:
+    sp[-3] = MAKE_FLOAT(fmaf(sp[-3].as_float, sp[-2].as_float, sp[-1].as_float));
+    sp -= 2;
+    NEXT(3);
+do_FMA_DOUBLE:
+    sp[-6] = MAKE_DOUBLE(fma(sp[-6].as_double, sp[-4].as_double, sp[-2].as_double));
+    sp -= 4;
+    NEXT(3);
+
 do_I2L:
     UNARY(INT, LONG, (int32_t)operand);
 do_I2F:

@@ -29,10 +29,12 @@ Test(outline, a_way_out_comes_after_the_loop) {
     cr_assert_eq(outline.block_at[4], 2);
 }
 
-Test(outline, refuses_a_loop_with_two_ways_in) {
+Test(outline, a_second_way_into_a_loop_goes_forwards) {
     // 0: iload_0; ifne 5; 4: nop; 5: goto 4
     Outline outline = OUTLINE_OF(OP_ILOAD_0, JUMP(OP_IFNE, 4), OP_NOP, JUMP(OP_GOTO, -1));
-    cr_assert_str_eq(outline.failure, "it has a loop with two ways in");
+    cr_assert_null(outline.failure);
+    cr_assert_eq(outline.block_count, 3);
+    cr_assert_eq(outline.blocks[1].loop_last, 2);
 }
 
 Test(outline, refuses_a_subroutine) {

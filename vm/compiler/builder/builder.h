@@ -208,11 +208,15 @@ Node *add_leaf_call(Builder *builder, void *function, Kind kind, unsigned alias,
                     unsigned input_count);
 bool try_inline(Builder *builder, Method *method);
 void add_landing_pad(Builder *builder, Node *call);
+// For a check that Java demands. Once it has failed, it jumps to a handler that ignores the exception, and none is
+// made.
+void guard_or_catch(Builder *builder, Test test, TrapReason reason);
 void build_throw(Builder *builder);
 bool try_intrinsic(Builder *builder, Method *method);
 Node *class_address_of(Builder *builder, Node *object);                     // A Class *, good until the next safepoint.
 void try_inherited_hash_code(Builder *builder, Method *method, Join *done); // Goes on where it is overridden.
 bool try_method_handle_intrinsic(Builder *builder, Method *method);
 bool try_unsafe_intrinsic(Builder *builder, Method *method);
+bool try_bulk_intrinsic(Builder *builder, Method *method);
 bool try_math_intrinsic(Builder *builder, Method *method);
 void finish_call(Builder *builder, const Method *method, Node *result); // `result` may be NULL.

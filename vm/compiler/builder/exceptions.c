@@ -1,5 +1,6 @@
-// What happens when a call throws. Each call lists the catches around it, through all inlined frames. A handler that
-// has never run is not compiled: an exception that reaches it deoptimizes the frame.
+// What happens when a call throws, or a check fails. Each call lists the catches around it, through all inlined frames.
+// A handler that has never run is not compiled: an exception that reaches it deoptimizes the frame.
+#include "support/parse.h"
 #include "vm/compiler/builder/builder.h"
 #include "vm/runtime/frames/prepared.h"
 
@@ -110,4 +111,52 @@ void build_throw(Builder *builder) {
     guard_non_null(builder, exception);
     add_call(builder, (Call){.kind = CALL_THROW, .result_type = TYPE_VOID}, builder->frame->stack_depth, &exception, 1);
     end_block(builder, node_new(builder->graph, IR_UNREACHABLE, KIND_VOID, 0), 0);
+}
+
+// The classes that catch what a failed check throws. Only the boot loader can define these names.
+static bool catches_failure(const Class *class, TrapReason reason) {
+    static const char *const THROWN[TRAP_REASON_COUNT] = {
+        [TRAP_NULL_CHECK] = " NullPointerException ",
+        [TRAP_RANGE_CHECK] = " ArrayIndexOutOfBoundsException IndexOutOfBoundsException ",
+        [TRAP_ZERO_DIVISOR] = " ArithmeticException ",
+        [TRAP_CAST] = " ClassCastException ",
+        [TRAP_ARRAY_STORE] = " ArrayStoreException ",
+    };
+    const char *name = after_prefix(class->name->text, "java/lang/");
+    return name && (words_have(" RuntimeException Exception Throwable ", name) || words_have(THROWN[reason], name));
+}
+
+// A handler whose class is unresolved has never seen an exception, so it is passed over, but the answer is not sure.
+static Destination find_ignoring_handler(Builder *builder, TrapReason reason, bool *has_run) {
+    *has_run = true;
+    for (Activation *frame = builder->frame; frame; frame = frame->caller) {
+        Method *method = frame->method;
+        for (const ExceptionHandler *handler = method->handlers; handler < method->handlers + method->handler_count;
+             handler++) {
+            if (!handler_covers(handler, frame->bci)) continue;
+            const Class *class =
+                handler->catch_index ? resolved_class(method_source(method), handler->catch_index) : NULL;
+            if (class && !catches_failure(class, reason)) continue;
+            bool ignores = handler_ignores_exception(method, handler);
+            *has_run &=
+                class && method_cells(method) && u16_load(&method_cells(method)[handler->handler_bci].operation);
+            if (ignores || class || !handler->catch_index)
+                return (Destination){ignores ? frame : NULL, handler->handler_bci};
+        }
+        if (frame->lock) break;
+    }
+    return (Destination){0};
+}
+
+void guard_or_catch(Builder *builder, Test test, TrapReason reason) {
+    bool has_run;
+    Destination handler = builder->block ? find_ignoring_handler(builder, reason, &has_run) : (Destination){0};
+    if (!handler.frame) return guard(builder, test, reason);
+    bool has_failed = trap_has_happened(builder->frame->method, (int)builder->frame->bci, TRAP_HANDLER);
+    if (!has_run || !has_failed) return guard(builder, test, has_failed ? reason : TRAP_HANDLER);
+    Join holds = {0}, fails = {0};
+    branch(builder, test, 0.9F, &holds, &fails);
+    if (continue_at(builder, &fails, NULL))
+        jump_with(builder, join_at(handler.frame, handler.bci), handler.frame, 0, null_constant(builder));
+    continue_at(builder, &holds, NULL);
 }

@@ -50,7 +50,7 @@ void guard(Builder *builder, Test test, TrapReason reason) {
 
 void guard_non_null(Builder *builder, Node *object) {
     if (!object->reference.is_non_null)
-        guard(builder, test_of(IS_NOT_EQUAL, object, null_constant(builder)), TRAP_NULL_CHECK);
+        guard_or_catch(builder, test_of(IS_NOT_EQUAL, object, null_constant(builder)), TRAP_NULL_CHECK);
 }
 
 static Node *class_field_is(Builder *builder, Class *class, size_t offset, BasicType type, Node *expected) {

@@ -6,6 +6,7 @@
 #include "vm/compiler/helpers.h"
 #include "vm/runtime/classes/loading.h"
 #include "vm/runtime/classes/mirror.h"
+#include "vm/runtime/frames/stack_walk.h"
 #include "vm/runtime/objects/object.h"
 
 #define USUALLY 0.99F
@@ -204,6 +205,14 @@ static Place char_place(Builder *builder, Node *bytes, Node *index) {
     return place;
 }
 
+// Known if the method that asks is inlined into its caller.
+static Node *try_caller_class(Builder *builder) {
+    if (!(builder->frame->method->traits & TRAIT_CALLER_SENSITIVE)) return NULL;
+    const Activation *frame = builder->frame->caller;
+    while (frame && method_only_passes_call_on(frame->method)) frame = frame->caller;
+    return frame ? object_constant(builder, class_mirror(frame->method->holder)) : NULL;
+}
+
 // Those that are one expression. NULL declines.
 static Node *try_expression(Builder *builder, Method *method, Node **arguments) {
     switch (method->intrinsic) {
@@ -211,6 +220,7 @@ static Node *try_expression(Builder *builder, Method *method, Node **arguments) 
     case INTRINSIC_CURRENT_THREAD: return load_thread_root(builder, offsetof(JavaThread, current));
     case INTRINSIC_CURRENT_CARRIER: return load_thread_root(builder, offsetof(JavaThread, object));
     case INTRINSIC_SCOPED_VALUE_CACHE: return load_thread_root(builder, offsetof(JavaThread, scoped_value_cache));
+    case INTRINSIC_GET_CALLER_CLASS: return try_caller_class(builder);
     case INTRINSIC_NANO_TIME: return add_leaf_call(builder, clock_now_ns, KIND_LONG, ALIAS_ANY, arguments, 0);
     case INTRINSIC_IS_INSTANCE: return is_instance(builder, arguments);
     case INTRINSIC_IS_ASSIGNABLE_FROM: return is_assignable_from(builder, arguments);
@@ -233,6 +243,7 @@ bool try_intrinsic(Builder *builder, Method *method) {
     case INTRINSIC_INVOKE_BASIC ... INTRINSIC_LINK_TO_INTERFACE: return try_method_handle_intrinsic(builder, method);
     case INTRINSIC_MIN ... INTRINSIC_LONG_ROTATE_RIGHT: return try_math_intrinsic(builder, method);
     case INTRINSIC_UNSAFE_GET ... INTRINSIC_UNSAFE_FULL_FENCE: return try_unsafe_intrinsic(builder, method);
+    case INTRINSIC_LATIN1_COMPARE ... INTRINSIC_GHASH: return try_bulk_intrinsic(builder, method);
     case INTRINSIC_UNSAFE_ALLOCATE_INSTANCE: return try_allocate_instance(builder, method, arguments[1]);
     case INTRINSIC_HASH_CODE:
     case INTRINSIC_IDENTITY_HASH_CODE: build_identity_hash(builder, arguments[0]); return true;

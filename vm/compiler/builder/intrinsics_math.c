@@ -4,6 +4,8 @@
 #include "vm/runtime/host.h"
 #include "vm/runtime/library/intrinsics.h"
 
+#include <math.h>
+
 static Node *try_unary(Builder *builder, IrOperation operation, Node *value) {
     return machine_supports(operation) ? unary(builder, operation, value) : NULL;
 }
@@ -34,6 +36,14 @@ static Node *try_library_function(Builder *builder, const Method *method, Node *
     return add_leaf_call(builder, function, KIND_DOUBLE, ALIAS_IMMUTABLE, (Node *[]){first, second}, second ? 2 : 1);
 }
 
+// The C library uses the instruction where there is one.
+static Node *fused_multiply_add(Builder *builder, const Method *method) {
+    Node **slots = top_slots(builder, method->argument_slots);
+    unsigned step = kind_slot_count(slots[0]->kind);
+    Node *inputs[] = {slots[0], slots[step], slots[2 * step]};
+    return add_leaf_call(builder, step == 2 ? (void *)fma : (void *)fmaf, slots[0]->kind, ALIAS_IMMUTABLE, inputs, 3);
+}
+
 static Node *try_expression(Builder *builder, const Method *method, Node *first, Node *second) {
     switch (method->intrinsic) {
     case INTRINSIC_MIN: return try_extreme(builder, IS_LESS, first, second);
@@ -45,6 +55,7 @@ static Node *try_expression(Builder *builder, const Method *method, Node *first,
     case INTRINSIC_CEIL: return try_round(builder, first, ROUND_UP);
     case INTRINSIC_RINT: return try_round(builder, first, ROUND_TO_EVEN);
     case INTRINSIC_MULTIPLY_HIGH: return binary(builder, IR_MULTIPLY_HIGH, first, second);
+    case INTRINSIC_FMA: return fused_multiply_add(builder, method);
     case INTRINSIC_SIN ... INTRINSIC_TANH: return try_library_function(builder, method, first, second);
     case INTRINSIC_FLOAT_TO_BITS ... INTRINSIC_BITS_TO_DOUBLE:
         return add_operation(builder, IR_REINTERPRET, kind_of_type(method->result_type), first, NULL);

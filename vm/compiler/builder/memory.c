@@ -147,7 +147,7 @@ Place element_place(Node *array, Node *index, BasicType type) {
 // Returns the length.
 static Node *guard_index(Builder *builder, Node *array, Node *index) {
     Node *length = length_of(builder, array);
-    guard(builder, test_of(IS_BELOW, index, length), TRAP_RANGE_CHECK);
+    guard_or_catch(builder, test_of(IS_BELOW, index, length), TRAP_RANGE_CHECK);
     return length;
 }
 
@@ -171,10 +171,10 @@ static void guard_storable(Builder *builder, Node *array, Node *value) {
     ReferenceType type = type_of(builder, array);
     if (is_number(value, 0) || (value->operation == IR_LOAD && value->inputs[0] == array && value->alias != ALIAS_ANY))
         return;
-    guard(builder,
-          type.is_exact && type.class->component ? type_test(IS_CASTABLE, value, type.class->component)
-                                                 : test_of(IS_STORABLE, value, array),
-          TRAP_ARRAY_STORE);
+    guard_or_catch(builder,
+                   type.is_exact && type.class->component ? type_test(IS_CASTABLE, value, type.class->component)
+                                                          : test_of(IS_STORABLE, value, array),
+                   TRAP_ARRAY_STORE);
 }
 
 // bastore serves both kinds of array, and a boolean keeps only its lowest bit.

@@ -92,7 +92,7 @@ void build_type_test(Builder *builder, Opcode opcode) {
     }
     Test test = type_test(opcode == OP_CHECKCAST ? IS_CASTABLE : IS_INSTANCE, object, class);
     test.predicate.likely_id = likely_subtype(builder, class);
-    if (opcode == OP_CHECKCAST) guard(builder, test, TRAP_CAST);
+    if (opcode == OP_CHECKCAST) guard_or_catch(builder, test, TRAP_CAST);
     push(builder, opcode == OP_CHECKCAST ? object : test_result(builder, test));
 }
 

@@ -1,6 +1,7 @@
 #include "vm/compiler/builder/outline.h"
 
 #include "classloading/class.h"
+#include "classloading/verify/slot_maps.h"
 #include "vm/runtime/threads/stacks.h"
 #include "vm/runtime/threads/thread.h"
 
@@ -16,12 +17,12 @@ typedef struct Vertex {
     struct Vertex *loop;      // As OutlineBlock.loop.
     struct Vertex *next_work; // For the walk that is running.
     unsigned postorder, position;
-    bool is_visited, is_header, may_call;
+    bool is_visited, is_header, has_side_entry, may_call;
 } Vertex;
 
 typedef struct {
     Arena *arena;
-    const Method *method;
+    Method *method;
     Vertex **vertex_at;
     Vertex *current, *first;
     unsigned count;
@@ -102,14 +103,22 @@ static void add_successor(unsigned bci, void *context) {
     to->predecessors = &links[1];
 }
 
-// In compiled code only calls throw. Any other instruction that must throw leaves that to the interpreter.
+bool handler_ignores_exception(Method *method, const ExceptionHandler *handler) {
+    unsigned bci = handler->handler_bci, next = bci + instruction_length(method->code, bci);
+    LocalAccess store = instruction_local_access(method->code, bci);
+    if (!handler->catch_index || method->code[bci] == OP_POP) return handler->catch_index;
+    return store.type == TYPE_REFERENCE && store.writes && !slot_bit(method_live_locals(method, next), store.index);
+}
+
+// In compiled code only calls throw. Any other instruction that must throw leaves that to the interpreter, unless its
+// handler ignores the exception.
 static bool may_call(Opcode opcode) {
     return (opcode >= OP_INVOKEVIRTUAL && opcode <= OP_ATHROW && opcode != OP_ARRAYLENGTH) ||
            opcode == OP_MULTIANEWARRAY;
 }
 
 static void link_block(Outliner *outliner, Vertex *vertex) {
-    const Method *method = outliner->method;
+    Method *method = outliner->method;
     unsigned last, next = vertex->start_bci;
     do {
         last = next;
@@ -120,8 +129,10 @@ static void link_block(Outliner *outliner, Vertex *vertex) {
     vertex->is_visited = true;
     outliner->current = vertex;
     if (instruction_each_target(method->code, last, add_successor, outliner)) add_successor(next, outliner);
-    for (unsigned i = 0; vertex->may_call && i < method->handler_count; i++)
-        if (handler_covers(&method->handlers[i], last)) add_successor(method->handlers[i].handler_bci, outliner);
+    for (const ExceptionHandler *handler = method->handlers; handler < method->handlers + method->handler_count;
+         handler++)
+        if (handler_covers(handler, last) && (vertex->may_call || handler_ignores_exception(method, handler)))
+            add_successor(handler->handler_bci, outliner);
 }
 
 static void search_depth_first(Outliner *outliner) {
@@ -147,8 +158,9 @@ static void search_depth_first(Outliner *outliner) {
     }
 }
 
-// Walks backwards from the back edges. Inner loops are already collected. False if the loop has a second way in.
-static bool collect_loop(Vertex *header) {
+// Walks backwards from the back edges. Inner loops are already collected. To the loops around it, a way into the middle
+// of this one counts as a way to its header. (Havlak, "Nesting of reducible and irreducible loops".)
+static void collect_loop(Arena *arena, Vertex *header) {
     header->next_work = NULL;
     for (Vertex *work = header; work;) {
         Vertex *vertex = work;
@@ -157,7 +169,9 @@ static bool collect_loop(Vertex *header) {
             Vertex *member = link->vertex;
             if (member->postorder > header->postorder) {
                 if (vertex == header) continue;
-                return false;
+                header->has_side_entry = true;
+                header->predecessors = arena_copy(arena, &(Link){header->predecessors, member}, sizeof(Link));
+                continue;
             }
             while (member->loop) member = member->loop;
             if (member == header) continue;
@@ -166,41 +180,40 @@ static bool collect_loop(Vertex *header) {
             work = member;
         }
     }
-    return true;
 }
 
-static bool collect_loops(Outliner *outliner) {
+static void collect_loops(Outliner *outliner) {
     Vertex **by_postorder = ARENA_NEW_ARRAY(outliner->arena, Vertex *, outliner->count + 1);
     for (Vertex *vertex = outliner->first; vertex; vertex = vertex->next) by_postorder[vertex->postorder] = vertex;
     for (unsigned i = 1; i <= outliner->count; i++)
-        if (by_postorder[i]->is_header && !collect_loop(by_postorder[i])) return false;
-    return true;
+        if (by_postorder[i]->is_header) collect_loop(outliner->arena, by_postorder[i]);
 }
 
-static void place_members(Outliner *outliner, const Vertex *loop) {
+static void place_members(Outliner *outliner, const Vertex *loop, unsigned side_entry_depth) {
+    enum { MAX_SIDE_ENTRY_DEPTH = 5 }; // The body of such a loop is built twice.
     Outline *outline = &outliner->outline;
+    if (side_entry_depth > MAX_SIDE_ENTRY_DEPTH) outline->failure = "too many nested loops have two ways in";
     for (Vertex *vertex = loop ? loop->next : outliner->first; vertex; vertex = vertex->next) {
         if (vertex->loop != loop) continue;
         vertex->position = outline->block_count++;
         outline->block_at[vertex->start_bci] = vertex->position;
-        if (vertex->is_header) place_members(outliner, vertex);
+        if (vertex->is_header) place_members(outliner, vertex, side_entry_depth + vertex->has_side_entry);
         outline->blocks[vertex->position] =
             (OutlineBlock){vertex->start_bci, vertex->end_bci, loop ? loop->position : NO_BLOCK,
                            vertex->is_header ? outline->block_count - 1 : NO_BLOCK};
     }
 }
 
-Outline outline_method(Arena *arena, const Method *method) {
+Outline outline_method(Arena *arena, Method *method) {
     if (method->max_locals + method->max_stack > MAX_COMPILED_FRAME_SLOTS)
         return (Outline){.failure = "its frame is too large"};
     Outliner outliner = {
         .arena = arena, .method = method, .vertex_at = ARENA_NEW_ARRAY(arena, Vertex *, method->code_length)};
     if (!find_block_starts(&outliner)) return (Outline){.failure = "it has a subroutine (jsr)"};
     search_depth_first(&outliner);
-    if (outliner.outline.has_loops && !collect_loops(&outliner))
-        return (Outline){.failure = "it has a loop with two ways in"};
+    if (outliner.outline.has_loops) collect_loops(&outliner);
     outliner.outline.blocks = ARENA_NEW_ARRAY(arena, OutlineBlock, outliner.count);
     outliner.outline.block_at = ARENA_NEW_ARRAY(arena, uint16_t, method->code_length);
-    place_members(&outliner, NULL);
+    place_members(&outliner, NULL, 0);
     return outliner.outline;
 }

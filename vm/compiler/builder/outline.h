@@ -1,7 +1,8 @@
 // The outline of a method: its basic blocks of bytecode, and its loops.
 //
 // Invariant: blocks are listed so that every jump goes forwards unless it goes to the header of a loop that it is in,
-// and the blocks of a loop stand together, header first. Blocks that nothing reaches are left out.
+// and the blocks of a loop stand together, header first. A jump may enter a loop in its middle. Blocks that nothing
+// reaches are left out.
 #pragma once
 
 #include "classloading/parts/bytecodes.h"
@@ -17,14 +18,16 @@ typedef struct {
 } OutlineBlock;
 
 typedef struct {
-    const char *failure; // Why the method cannot be compiled; then nothing else is set.
+    const char *failure; // Why the method cannot be compiled.
     unsigned block_count;
     OutlineBlock *blocks;
     uint16_t *block_at; // By the bci at which a block starts.
     bool has_loops;
 } Outline;
 
-Outline outline_method(Arena *arena, const Method *method);
+Outline outline_method(Arena *arena, Method *method);
+
+bool handler_ignores_exception(Method *method, const ExceptionHandler *handler);
 
 typedef void TargetVisitor(unsigned bci, void *context);
 // Visits where the instruction may jump, and says whether it may also go on to the next.

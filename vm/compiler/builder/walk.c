@@ -123,8 +123,11 @@ static void build_blocks(Builder *builder, unsigned first, unsigned last);
 static void build_loop(Builder *builder, unsigned index) {
     Activation *frame = builder->frame;
     const OutlineBlock *header = &frame->outline.blocks[index];
-    // On-stack replacement enters in the middle: the rest of that iteration comes first, and then the whole loop.
-    if (!frame->joins[index].first) build_blocks(builder, index + 1, header->loop_last);
+    // On-stack replacement and coroutines enter in the middle: the rest of that iteration comes first, and then the
+    // whole loop.
+    unsigned entry = index + 1;
+    while (entry <= header->loop_last && !frame->joins[entry].first) entry++;
+    if (entry <= header->loop_last) build_blocks(builder, index + 1, header->loop_last);
     if (!continue_at_block(builder, index)) return;
     Block *outer = builder->loop;
     Arrival *before_loop = builder->newest_arrival;

@@ -7,6 +7,7 @@ void remove_redundant_phis(Graph *graph);
 void hoist_loop_invariants(Graph *graph);
 void remove_range_checks(Graph *graph); // After hoisting, which makes lengths invariant.
 void replace_scalars(Graph *graph);     // After both, since it completes the frame states of their guards.
+void skip_empty_loops(Graph *graph);    // After all that need a loop's poll.
 void remove_dead_code(Graph *graph);
 
 // For the passes on loops: making a check once, ahead of the loop. If it fails there, the loop might not have reached

@@ -36,7 +36,7 @@ const void *codecache_host_interpreter_entry(void) { return stub_addresses[STUB_
 const void *codecache_host_idle_entry(void) { return stub_addresses[STUB_IDLE_CODE]; }
 
 void codecache_host_invalidated(NMethod *nmethod, const char *reason) {
-    policy_note_invalidation(nmethod->details->method, !byte_load(&nmethod->details->is_idle));
+    policy_note_invalidation(nmethod->details);
     report_invalidated(nmethod, reason);
 }
 

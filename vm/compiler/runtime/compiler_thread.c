@@ -11,6 +11,7 @@
 #include "vm/compiler/compiler.h"
 #include "vm/compiler/runtime/assumptions.h"
 #include "vm/compiler/runtime/frames.h"
+#include "vm/compiler/runtime/parole.h"
 #include "vm/compiler/runtime/policy.h"
 #include "vm/compiler/runtime/report.h"
 #include "vm/runtime/compiler_host.h"
@@ -48,6 +49,8 @@ static const char *install(CompileTask *task) {
         return "the code cache is full";
     }
     fill(nmethod, task);
+    nmethod->details->installed_ns = clock_now_ns();
+    if (!task->may_speculate) parole_add(task->method, task->osr_bci);
     assumptions_record_locked(task, nmethod);
     report_installed(nmethod);
     nmethod_publish(nmethod);
@@ -116,6 +119,7 @@ static void *run_compiler(void *record) {
     for (;;) {
         CompileRequest request;
         if (!policy_await_work(thread, &request)) {
+            if (parole_deadline_ns() <= clock_now_ns()) parole_grant();
             sweep();
             continue;
         }

@@ -5,6 +5,7 @@ vm_sources += files(
   'compiler_thread.c',
   'deoptimization.c',
   'frames.c',
+  'parole.c',
   'policy.c',
   'report.c',
   'saved_frames.c',

@@ -11,6 +11,7 @@
 #include "support/clock.h"
 #include "support/work.h"
 #include "vm/compiler/compiler.h"
+#include "vm/compiler/runtime/parole.h"
 #include "vm/runtime/compiler_host.h"
 #include "vm/runtime/hot_code_host.h"
 #include "vm/runtime/library/intrinsics.h"
@@ -22,6 +23,9 @@ enum { STATE_QUEUED = 1, STATE_FAILED = 4, STATE_INVALIDATION = 16, MAX_SPECULAT
 
 enum {
     MAX_BOLD_INVALIDATIONS = 2,
+    FORGIVEN_INVALIDATIONS = 3,
+    PAID_AFTER_MS = 5, // And for each byte of code, about ten times what it takes to compile:
+    PAID_AFTER_NS_PER_BYTE = 10000,
     REQUESTS_COMPARED = 128,
     REQUESTS_PER_SAFEPOINT = 32,
     COUNTERS_PER_SAFEPOINT = 64,
@@ -55,9 +59,20 @@ bool policy_should_be_cautious(const Method *method) {
     return byte_load(&method->compile_state) / STATE_INVALIDATION >= MAX_BOLD_INVALIDATIONS;
 }
 
-void policy_note_invalidation(Method *method, bool was_in_use) {
+// Code that the program's own changes have ended, after it has paid for its compilation, was no mistake.
+void policy_note_invalidation(const NMethodDetails *details) {
+    Method *method = details->method;
     u32_store(&method->hotness, MIN(u32_load(&method->hotness), options.compile_threshold / 2));
-    if (was_in_use && policy_may_speculate(method)) byte_add_acq_rel(&method->compile_state, STATE_INVALIDATION);
+    int64_t paid_ns =
+        details->installed_ns + PAID_AFTER_MS * NS_PER_MS + (int64_t)details->code_bytes * PAID_AFTER_NS_PER_BYTE;
+    bool has_paid = !u32_load(&details->trap_count) && clock_now_ns() > paid_ns;
+    if (!has_paid && !byte_load(&details->is_idle) && policy_may_speculate(method))
+        byte_add_acq_rel(&method->compile_state, STATE_INVALIDATION);
+}
+
+void policy_forgive_invalidations(Method *method) {
+    if (!policy_may_speculate(method))
+        byte_add_acq_rel(&method->compile_state, (uint8_t)(-FORGIVEN_INVALIDATIONS * STATE_INVALIDATION));
 }
 
 static bool is_wanted(const Method *method, int osr_bci) {
@@ -168,7 +183,8 @@ static size_t hottest_index_locked(void) {
 bool policy_await_work(JavaThread *thread, CompileRequest *request) {
     BLOCKED_SCOPE(thread_mutator(thread));
     LOCKED_SCOPE(&queue_lock);
-    while (!queue.count && !is_sweep_wanted) condition_wait(&work_arrived, &queue_lock);
+    while (!queue.count && !is_sweep_wanted)
+        if (!condition_wait_until(&work_arrived, &queue_lock, parole_deadline_ns())) return false;
     if (is_sweep_wanted) return is_sweep_wanted = false;
     *request = take_locked(hottest_index_locked());
     return true;

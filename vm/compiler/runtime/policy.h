@@ -5,6 +5,7 @@
 #pragma once
 
 #include "classloading/class.h"
+#include "codecache/nmethod.h"
 #include "vm/runtime/threads/thread.h"
 
 typedef struct {
@@ -17,7 +18,7 @@ typedef struct {
 typedef enum { COMPILE_DONE, COMPILE_TRY_LATER, COMPILE_NEVER } CompileOutcome;
 
 void policy_open(void); // Until then, requests are ignored.
-// Blocks until there is work. False if that is a sweep; else it gives the hottest request.
+// Blocks until there is work. False if that is a sweep or a parole; else it gives the hottest request.
 bool policy_await_work(JavaThread *thread, CompileRequest *request);
 void policy_pass_hold(JavaThread *thread, CompileRequest request); // Before installing. A safepoint.
 void policy_finish(CompileRequest request, CompileOutcome outcome);
@@ -25,7 +26,8 @@ void policy_want_sweep(void);
 
 void policy_note_class(const Class *class);
 // The method's code has been invalidated: it is profiled again before it is compiled again. Takes no lock.
-void policy_note_invalidation(Method *method, bool was_in_use);
+void policy_note_invalidation(const NMethodDetails *details);
+void policy_forgive_invalidations(Method *method); // A few, so that it may speculate again.
 bool policy_may_speculate(const Method *method);
 bool policy_should_be_cautious(const Method *method);
 

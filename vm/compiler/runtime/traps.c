@@ -33,6 +33,6 @@ void trap_react(NMethod *nmethod, TrapReason reason, bool is_news) {
     if (!reasons[reason].is_speculation) return;
     // The compiler may have had no choice, as when a constant fails to resolve every time.
     bool is_hopeless = !is_news && !policy_may_speculate(nmethod->details->method);
-    if (is_hopeless && u32_add_acq_rel(&nmethod->details->trap_count, 1) < TRAPS_PER_HOPELESS_COMPILATION) return;
+    if (u32_add_acq_rel(&nmethod->details->trap_count, 1) < TRAPS_PER_HOPELESS_COMPILATION && is_hopeless) return;
     nmethod_invalidate(nmethod, trap_reason_name(reason));
 }

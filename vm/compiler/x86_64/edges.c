@@ -163,6 +163,7 @@ Label *edge_label(Emitter *emitter, const Edge *edge) {
 
 // The back edge is the poll's own branch, so a loop pays only for one comparison.
 static void close_loop(Emitter *emitter, BlockCode *header) {
+    if (!header->poll) return asm_jump(emitter->code, ALWAYS, &header->label); // It goes round only once.
     emit_work_reset(emitter->code);
     asm_op(emitter->code, CMP, DWORD, THREAD_FIELD(gc.mutator.poll), imm(0));
     asm_jump(emitter->code, IF_EQUAL, &header->label);

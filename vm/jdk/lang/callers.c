@@ -5,18 +5,6 @@
 #include "vm/runtime/frames/stack_walk.h"
 #include "vm/runtime/objects/results.h"
 
-// `known_class` is NULL until it is loaded.
-static bool is_declared_under(const Method *method, const Class *known_class) {
-    return known_class && class_is_subtype(method->holder, known_class);
-}
-
-// Reflection and method handles act for their caller.
-static bool only_passes_call_on(const Method *method) {
-    return method->traits & TRAIT_LAMBDA_FORM ||
-           (method->holder == known.Method && method->name == known.Method_invoke->name) ||
-           is_declared_under(method, known.MethodAccessorImpl);
-}
-
 static Ref caller_class(JavaThread *thread) {
     StackWalk walk = stack_walk_start(thread);
     JavaFrame frame;
@@ -28,7 +16,7 @@ static Ref caller_class(JavaThread *thread) {
         return NULL_REF;
     }
     while (stack_walk_next(&walk, &frame))
-        if (!only_passes_call_on(frame.method)) return class_mirror(frame.method->holder);
+        if (!method_only_passes_call_on(frame.method)) return class_mirror(frame.method->holder);
     return NULL_REF;
 }
 
@@ -42,7 +30,7 @@ EXPORT jobjectArray JVM_GetClassContext(JNIEnv *env) {
     HandleMark list = handle_mark(thread);
     JavaFrame frame;
     for (StackWalk walk = stack_walk_start(thread); stack_walk_next(&walk, &frame);)
-        if (!only_passes_call_on(frame.method) && !method_is_native(frame.method))
+        if (!method_only_passes_call_on(frame.method) && !method_is_native(frame.method))
             list_add(thread, class_mirror(frame.method->holder));
     return to_jni(thread, list_to_array(list, known.Class));
 }

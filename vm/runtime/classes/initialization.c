@@ -11,14 +11,38 @@
 #include "vm/runtime/objects/strings.h"
 
 static Lock initialization_lock = LOCK_INITIALIZER(RANK_RUNTIME);
-static Condition some_class_settled;
+
+// The threads that wait for one class. Its initializer may settle thousands of others, which must not wake them.
+typedef struct {
+    const Class *class;
+    Condition settled;
+    size_t thread_count;
+} Crowd;
+static Table crowds;
+
+static bool waits_for(const void *crowd, const void *class) { return ((const Crowd *)crowd)->class == class; }
+static Crowd *crowd_locked(const Class *class) { return table_find(&crowds, hash_pointer(class), waits_for, class); }
+
+static void await_settling_locked(const Class *class) {
+    Crowd *crowd = crowd_locked(class);
+    if (!crowd) {
+        crowd = NEW(Crowd);
+        crowd->class = class;
+        table_add(&crowds, hash_pointer(class), crowd);
+    }
+    crowd->thread_count++;
+    condition_wait(&crowd->settled, &initialization_lock);
+    if (--crowd->thread_count) return;
+    table_remove(&crowds, hash_pointer(class), crowd);
+    free(crowd);
+}
 
 typedef enum { MUST_INITIALIZE, IS_USABLE, HAS_FAILED } Verdict;
 
 static Verdict await_turn(JavaThread *thread, Class *class) {
     BLOCKED_SCOPE(thread_mutator(thread));
     LOCKED_SCOPE(&initialization_lock);
-    while (byte_load(&class->state) == CLASS_INITIALIZING) condition_wait(&some_class_settled, &initialization_lock);
+    while (byte_load(&class->state) == CLASS_INITIALIZING) await_settling_locked(class);
     if (byte_load(&class->state) != CLASS_LINKED) return class_is_initialized(class) ? IS_USABLE : HAS_FAILED;
     pointer_store(&class->initializing_thread, thread);
     byte_store_release(&class->state, CLASS_INITIALIZING);
@@ -29,7 +53,8 @@ static void settle(Class *class, ClassState state) {
     LOCKED_SCOPE(&initialization_lock);
     pointer_store(&class->initializing_thread, NULL);
     byte_store_release(&class->state, state);
-    condition_broadcast(&some_class_settled);
+    Crowd *crowd = crowd_locked(class);
+    if (crowd) condition_broadcast(&crowd->settled);
 }
 
 static bool assign_constants(JavaThread *thread, Class *class) {

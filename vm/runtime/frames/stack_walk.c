@@ -5,6 +5,7 @@
 #include "classloading/verify/slot_maps.h"
 #include "vm/runtime/continuations/continuation.h"
 #include "vm/runtime/frames/frame.h"
+#include "vm/runtime/library/known.h"
 
 #include <string.h>
 
@@ -174,4 +175,10 @@ void java_frame_print(Text *text, JavaFrame frame) {
     text_printf(text, "%s", method_is_native(frame.method) ? "Native Method" : file ? file->text : "Unknown Source");
     if (file && line >= 0) text_printf(text, ":%d", line);
     text_printf(text, ")");
+}
+
+bool method_only_passes_call_on(const Method *method) {
+    return method->traits & TRAIT_LAMBDA_FORM ||
+           (method->holder == known.Method && method->name == known.Method_invoke->name) ||
+           (known.MethodAccessorImpl && class_is_subtype(method->holder, known.MethodAccessorImpl));
 }

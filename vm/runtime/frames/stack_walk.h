@@ -42,3 +42,5 @@ bool stack_find_frame_holding(JavaThread *thread, const Root *root, JavaFrame *f
 
 // As a stack trace shows it: "p.C.f(module@1/C.java:12)".
 void java_frame_print(Text *text, JavaFrame frame);
+
+bool method_only_passes_call_on(const Method *method); // Reflection and method handles act for their caller.

@@ -36,6 +36,7 @@
     X(IS_PRIMITIVE, "java/lang/Class", "isPrimitive", NULL) \
     X(IS_INTERFACE, "java/lang/Class", "isInterface", NULL) \
     X(GET_SUPERCLASS, "java/lang/Class", "getSuperclass", NULL) \
+    X(GET_CALLER_CLASS, "jdk/internal/reflect/Reflection", "getCallerClass", NULL) \
     X(NEW_ARRAY, "java/lang/reflect/Array", "newArray", NULL) \
     X(REFERS_TO, "java/lang/ref/Reference", "refersTo0", NULL) \
     X(IS_COMPILE_CONSTANT, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", NULL) \
@@ -51,6 +52,7 @@
     X(CEIL, "java/lang/Math", "ceil", NULL) \
     X(RINT, "java/lang/Math", "rint", NULL) \
     X(MULTIPLY_HIGH, "java/lang/Math", "multiplyHigh", NULL) \
+    X(FMA, "java/lang/Math", "fma", NULL) \
     X(STRICT_SQRT, "java/lang/StrictMath", "sqrt", NULL) \
     X(SIN, "java/lang/StrictMath", "sin", NULL) \
     X(COS, "java/lang/StrictMath", "cos", NULL) \
@@ -98,6 +100,44 @@
     X(UNSAFE_STORE_FENCE, "jdk/internal/misc/Unsafe", "storeFence", NULL) \
     X(UNSAFE_FULL_FENCE, "jdk/internal/misc/Unsafe", "fullFence", NULL) \
     X(UNSAFE_ALLOCATE_INSTANCE, "jdk/internal/misc/Unsafe", "allocateInstance", NULL) \
+    /* From here to GHASH, see vm/compiler/bulk/. */ \
+    X(LATIN1_COMPARE, "java/lang/StringLatin1", "compareTo", "([B[B)") \
+    X(UTF16_COMPARE, "java/lang/StringUTF16", "compareTo", "([B[B)") \
+    X(LATIN1_FIND_CHAR, "java/lang/StringLatin1", "indexOfChar", "([BIII)") \
+    X(UTF16_FIND_CHAR, "java/lang/StringUTF16", "indexOfChar", "([BIII)") \
+    X(LATIN1_FIND, "java/lang/StringLatin1", "indexOf", "([BI[BII)") \
+    X(INFLATE_TO_CHARS, "java/lang/StringLatin1", "inflate", "([BI[CII)") \
+    X(INFLATE_TO_BYTES, "java/lang/StringLatin1", "inflate", "([BI[BII)") \
+    X(COMPRESS_CHARS, "java/lang/StringUTF16", "compress", "([CI[BII)") \
+    X(COMPRESS_BYTES, "java/lang/StringUTF16", "compress", "([BI[BII)") \
+    X(UTF16_GET_CHARS, "java/lang/StringUTF16", "getChars", "([BII[CI)") \
+    X(ENCODE_LATIN1_BYTES, "java/lang/StringCoding", "implEncodeISOArray", "([BI[BII)") \
+    X(ENCODE_LATIN1_CHARS, "sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)") \
+    X(ENCODE_ASCII, "java/lang/StringCoding", "implEncodeAsciiArray", "([CI[BII)") \
+    X(HAS_NEGATIVES, "java/lang/StringCoding", "hasNegatives", "([BII)") \
+    X(COUNT_POSITIVES, "java/lang/StringCoding", "countPositives", "([BII)") \
+    X(MISMATCH, "jdk/internal/util/ArraysSupport", "mismatch", NULL) \
+    X(FILL, "java/util/Arrays", "fill", NULL) \
+    X(BASE64_ENCODE, "java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)") \
+    X(BASE64_DECODE, "java/util/Base64$Decoder", "decodeBlock", "([BII[BIZ") \
+    X(CRC32_BYTE, "java/util/zip/CRC32", "update", "(II)") \
+    X(CRC32, "java/util/zip/CRC32", "updateBytes0", "(I[BII)") \
+    X(CRC32C, "java/util/zip/CRC32C", "updateBytes", "(I[BII)") \
+    X(ADLER32, "java/util/zip/Adler32", "updateBytes", "(I[BII)") \
+    X(BIG_MULTIPLY, "java/math/BigInteger", "implMultiplyToLen", "([II[II[I)") \
+    X(BIG_SQUARE, "java/math/BigInteger", "implSquareToLen", "([II[II)") \
+    X(MONTGOMERY_MULTIPLY, "java/math/BigInteger", "implMontgomeryMultiply", "([I[I[IIJ[I)") \
+    X(MONTGOMERY_SQUARE, "java/math/BigInteger", "implMontgomerySquare", "([I[IIJ[I)") \
+    X(MD5, "sun/security/provider/MD5", "implCompress0", "([BI)") \
+    X(SHA1, "sun/security/provider/SHA", "implCompress0", "([BI)") \
+    X(SHA256, "sun/security/provider/SHA2", "implCompress0", "([BI)") \
+    X(SHA512, "sun/security/provider/SHA5", "implCompress0", "([BI)") \
+    X(AES_ENCRYPT, "com/sun/crypto/provider/AESCrypt", "implEncryptBlock", "([BI[BI)") \
+    X(AES_DECRYPT, "com/sun/crypto/provider/AESCrypt", "implDecryptBlock", "([BI[BI)") \
+    X(CBC_ENCRYPT, "com/sun/crypto/provider/CipherBlockChaining", "implEncrypt", "([BII[BI)") \
+    X(CBC_DECRYPT, "com/sun/crypto/provider/CipherBlockChaining", "implDecrypt", "([BII[BI)") \
+    X(CTR, "com/sun/crypto/provider/CounterMode", "implCrypt", "([BII[BI)") \
+    X(GHASH, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)") \
     X(REACHABILITY_FENCE, "java/lang/ref/Reference", "reachabilityFence", NULL)
 // clang-format on
 

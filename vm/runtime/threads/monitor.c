@@ -37,7 +37,17 @@ static HeldLock *newest_entry(const JavaThread *thread, Ref object) {
     return NULL;
 }
 
-bool monitor_is_held(const JavaThread *thread, Ref object) { return newest_entry(thread, object); }
+// Any entry will do here, so a deep recursion need not search again for a lock that it took long ago.
+bool monitor_is_held(const JavaThread *thread, Ref object) {
+    static _Thread_local uint32_t found_at[16]; // Mere guesses, by address.
+    uint32_t *guess = &found_at[hash_pointer(ref_data(object, 0)) % COUNT_OF(found_at)];
+    if (*guess < thread->locks_top - thread->locks_base &&
+        ref_same(root_get(thread->locks_base[*guess].object), object))
+        return true;
+    const HeldLock *hold = newest_entry(thread, object);
+    if (hold) *guess = (uint32_t)(hold - thread->locks_base);
+    return hold;
+}
 
 void monitor_push_entry(JavaThread *thread, HeldLock entry) {
     if (UNLIKELY(thread->locks_top == thread->locks_end)) {
