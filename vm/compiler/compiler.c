@@ -12,9 +12,13 @@ static const struct {
     const char *name;
     void (*run)(Graph *graph);
 } passes[] = {
-    {"removing redundant phis", remove_redundant_phis}, {"hoisting loop invariants", hoist_loop_invariants},
-    {"removing range checks", remove_range_checks},     {"replacing scalars", replace_scalars},
-    {"skipping empty loops", skip_empty_loops},         {"removing dead code", remove_dead_code},
+    {"removing redundant phis", remove_redundant_phis},
+    {"hoisting loop invariants", hoist_loop_invariants},
+    {"removing range checks", remove_range_checks},
+    {"replacing scalars", replace_scalars},
+    {"skipping empty loops", skip_empty_loops},
+    {"removing dead code", remove_dead_code},
+    {"vectorizing loops", vectorize_loops},
 };
 
 static void print_under_heading(const CompileTask *task, const char *stage, const Text *body) {

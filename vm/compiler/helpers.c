@@ -5,6 +5,7 @@
 #include "vm/runtime/classes/mirror.h"
 #include "vm/runtime/objects/object.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MAX_DIMENSIONS = 255 };
@@ -52,6 +53,13 @@ int32_t leaf_try_array_copy(Root from, int32_t from_index, Root to, int32_t to_i
 int32_t leaf_bytes_equal(Root one, Root other) {
     work_count_bytes((size_t)array_length(root_get(one)));
     return memcmp(array_data(root_get(one)), array_data(root_get(other)), array_length(root_get(one))) == 0;
+}
+
+// Script languages keep their integers in doubles, and the C library divides those a bit at a time.
+double leaf_remainder(double dividend, double divisor) {
+    bool are_in_range = dividend >= 1 && dividend < 0x1p53 && divisor >= 1 && divisor < 0x1p53;
+    bool are_whole = are_in_range && dividend == (double)(int64_t)dividend && divisor == (double)(int64_t)divisor;
+    return are_whole ? (double)((int64_t)dividend % (int64_t)divisor) : fmod(dividend, divisor);
 }
 
 int32_t leaf_is_instance(Root mirror, Root object) {

@@ -51,6 +51,7 @@ enum {
     X(NEW, DROPPABLE) X(NEW_ARRAY, 0) X(LOCK, 0) X(UNLOCK, 0) \
     X(POLL, 0)                  /* Opens a loop's header. The back edge does the testing. */ \
     X(GUARD, 0)                 /* Traps, for `reason`, unless its test holds. */ \
+    X(STRIP, 0)                 /* See strip.h. */ \
     X(LEAF_CALL, 0)             /* Of the C function at `number`, which reaches no safepoint. */ \
     X(CALL, 0)                  /* Inputs by argument slot. With a landing pad it ends its block. */ \
     X(GOTO, 0) \
@@ -159,6 +160,7 @@ struct Node {
         Predicate predicate;
         Call *call;
         const int32_t *keys;
+        const struct Strip *strip;
         struct {
             int64_t number; // The bits of a constant; an int is sign-extended.
             union {

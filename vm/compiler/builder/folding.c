@@ -1,5 +1,6 @@
 // Arithmetic, computed now where the inputs allow and otherwise put in its cheapest form.
 #include "vm/compiler/builder/builder.h"
+#include "vm/compiler/helpers.h"
 
 #include <math.h>
 
@@ -118,7 +119,7 @@ static Node *quotient_by_constant(Builder *builder, Node *dividend, int64_t divi
 Node *divide(Builder *builder, IrOperation operation, Node *left, Node *right) {
     if (kind_is_float(left->kind)) {
         if (operation == IR_DIVIDE) return add_operation(builder, operation, left->kind, left, right);
-        void *function = left->kind == KIND_FLOAT ? (void *)fmodf : (void *)fmod;
+        void *function = left->kind == KIND_FLOAT ? (void *)fmodf : (void *)leaf_remainder;
         return add_leaf_call(builder, function, left->kind, ALIAS_IMMUTABLE, (Node *[]){left, right}, 2);
     }
     if (is_constant(right) && right->number > 0) {

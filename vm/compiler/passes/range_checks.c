@@ -1,40 +1,6 @@
-// In a loop that counts up by one to an invariant limit, the index of `array[counter + offset]` is right throughout if
-// it is right at both ends. Where that is not evident, two guards ahead of the loop make sure.
+// In a counted loop, the index of `array[counter + offset]` is right throughout if it is right at both ends. Where that
+// is not evident, guards ahead of the loop make sure.
 #include "vm/compiler/passes/passes.h"
-
-typedef struct {
-    Preheader preheader;
-    Node *counter, *limit; // counter < limit, from `first_checked` on and in the blocks that its block dominates.
-    Node *first_checked;
-} CountedLoop;
-
-static bool is_counter(const Block *header, const Node *node) {
-    if (node->operation != IR_PHI || node->block != header || node->kind != KIND_INT) return false;
-    const Node *next = node->inputs[1];
-    return next->operation == IR_ADD && next->inputs[0] == node && is_number(next->inputs[1], 1);
-}
-
-static bool try_test(CountedLoop *loop, Test test, Node *first_checked) {
-    Block *header = loop->preheader.header;
-    if (test.predicate.relation == IS_GREATER) test = test_swapped(test);
-    if (test.predicate.relation != IS_LESS || !is_counter(header, test.left) || loop_contains(header, test.right))
-        return false;
-    if (!block_dominates(first_checked->block, header->loop_end)) return false;
-    *loop = (CountedLoop){loop->preheader, test.left, test.right, first_checked};
-    return true;
-}
-
-// The test is in the header: a branch, or a guard if the loop has never been seen to end.
-static bool find_limit(CountedLoop *loop) {
-    Block *header = loop->preheader.header;
-    EACH_NODE(node, header) if (node->operation == IR_GUARD && try_test(loop, node_test(node), node->next)) return true;
-    for (unsigned i = 0; i < 2 && header->last->operation == IR_BRANCH; i++) {
-        Block *successor = header->successors[i].to;
-        Test test = i == 0 ? node_test(header->last) : test_negated(node_test(header->last));
-        if (successor->predecessor_count == 1 && try_test(loop, test, successor->first)) return true;
-    }
-    return false;
-}
 
 static Node *add_ahead(CountedLoop *loop, IrOperation operation, Node *left, Node *right) {
     Node *node = node_new(loop->preheader.graph, operation, KIND_LONG, right ? 2 : 1);
@@ -50,8 +16,7 @@ static void guard_ahead(CountedLoop *loop, Relation relation, Node *left, Node *
                   node_new_test(loop->preheader.graph, IR_GUARD, KIND_VOID, test_of(relation, left, right)));
 }
 
-static void guard_end(CountedLoop *loop, int64_t offset, Node *length) {
-    Node *end = loop->limit;
+static void guard_end(CountedLoop *loop, Node *end, int64_t offset, Node *length) {
     if (offset) { // As longs, which cannot overflow.
         end = add_ahead(loop, IR_ADD, add_ahead(loop, IR_CONVERT, end, NULL),
                         node_new_number(loop->preheader.graph, KIND_LONG, offset));
@@ -62,29 +27,35 @@ static void guard_end(CountedLoop *loop, int64_t offset, Node *length) {
 
 static void try_remove(CountedLoop *loop, Node *check) {
     Block *header = loop->preheader.header;
+    Graph *graph = loop->preheader.graph;
+    int64_t offset;
     if (check->operation != IR_GUARD || check->predicate.relation != IS_BELOW) return;
-    Node *index = check->inputs[0], *length = check->inputs[1], *start = loop->counter->inputs[0];
-    bool has_offset = index->operation == IR_ADD && is_constant(index->inputs[1]);
-    int64_t offset = has_offset ? index->inputs[1]->number : 0;
-    if ((has_offset ? index->inputs[0] : index) != loop->counter || loop_contains(header, length) ||
-        offset == INT32_MIN)
-        return;
-    bool starts_right = node_range(start).low + offset >= 0;
-    bool ends_right =
-        (length == loop->limit && offset <= 0) || node_range(loop->limit).high + offset <= node_range(length).low;
+    Node *length = check->inputs[1], *start = loop->counter->inputs[0];
+    if (!counted_loop_index_offset(loop, check->inputs[0], &offset) || loop_contains(header, length)) return;
+
+    // The indexes are those from low + low_offset, up to but without high + high_offset.
+    bool rises = loop->step > 0;
+    Node *low = rises ? start : loop->limit, *high = rises ? loop->limit : start;
+    int64_t low_offset = offset + (!rises && !loop->is_inclusive),
+            high_offset = offset + (!rises || loop->is_inclusive);
+    bool is_low_right = node_range(low).low + low_offset >= 0;
+    bool is_high_right =
+        (length == high && high_offset <= 0) || node_range(high).high + high_offset <= node_range(length).low;
+    int64_t extreme = rises ? INT32_MAX : INT32_MIN; // Past such a limit the counter would wrap round.
+    bool ends = !loop->is_inclusive || (rises ? node_range(loop->limit).high : node_range(loop->limit).low) != extreme;
     bool may_guard = block_dominates(check->block, header->loop_end) && preheader_may_guard(&loop->preheader);
-    if (!(starts_right && ends_right) && !may_guard) return;
-    if (!starts_right)
-        guard_ahead(loop, IS_GREATER_EQUAL, start, node_new_number(loop->preheader.graph, KIND_INT, -offset));
-    if (!ends_right) guard_end(loop, offset, length);
+    if (!(is_low_right && is_high_right && ends) && !may_guard) return;
+    if (!ends) guard_ahead(loop, IS_NOT_EQUAL, loop->limit, node_new_number(graph, KIND_INT, extreme));
+    if (!is_low_right) guard_ahead(loop, IS_GREATER_EQUAL, low, node_new_number(graph, KIND_INT, -low_offset));
+    if (!is_high_right) guard_end(loop, high, high_offset, length);
     block_remove(check);
 }
 
 void remove_range_checks(Graph *graph) {
     if (!graph->has_loops) return;
     EACH_BLOCK(header, graph) {
-        CountedLoop loop = {.preheader = {graph, header, NULL}};
-        if (!header->loop_end || !find_limit(&loop)) continue;
+        CountedLoop loop;
+        if (!counted_loop_find(&loop, graph, header)) continue;
         Block *checked = loop.first_checked->block;
         for (uint32_t i = checked->index; i <= header->loop_end->index; i++) {
             Block *block = graph->blocks.items[i];

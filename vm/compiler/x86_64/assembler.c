@@ -98,6 +98,23 @@ static void encode_in_opcode(Assembler *code, uint32_t opcode, Width width, Regi
     put_opcode(code, opcode + (which & 7));
 }
 
+// The three-byte VEX prefix has the mandatory prefix and the opcode's escape bytes as numbers, and its registers
+// inverted.
+void asm_vector(Assembler *code, uint32_t instruction, unsigned first, Register second, Operand third) {
+    enum { VEX = 0xc4, IS_256_BITS = 4 };
+    unsigned prefix = instruction >> PREFIX_SHIFT, escape = instruction >> 8 & 0xff;
+    unsigned rex = (first & 8 ? REX_R : 0) | (third.index & 8 ? REX_X : 0) | (third.base & 8 ? REX_B : 0);
+    make_room(code);
+    put(code, VEX);
+    put(code, (~rex & 7) << 5 | (escape == 0x0f ? 1 : escape == 0x38 ? 2 : 3));
+    put(code, (~second & 15) << 3 | IS_256_BITS | (prefix == PREFIX_WORD ? 1 : prefix == 0xf3 ? 2 : 0));
+    put(code, instruction);
+    if (third.kind == OPERAND_REGISTER)
+        put(code, MODE_REGISTER | (first & 7) << 3 | (third.base & 7));
+    else
+        put_address(code, (first & 7) << 3, third);
+}
+
 void asm_free(Assembler *code) {
     free(code->bytes);
     VECTOR_FREE(&code->relocations);

@@ -130,10 +130,13 @@ typedef enum {
     ROUNDSD = 0x660f3a0b, // Followed by a byte of asm_data(): the rounding mode.
 } Instruction;
 typedef enum {
-    RET = 0xc3, INT3 = 0xcc, CDQ = 0x99, CQO = 0x4899,
+    RET = 0xc3, INT3 = 0xcc, CDQ = 0x99, CQO = 0x4899, VZEROUPPER = 0xc5f877,
 } PlainInstruction;
 // clang-format on
 void asm_emit(Assembler *code, Instruction instruction, Width width, Register first, Operand second);
+// An instruction on 256 bits, written as those above are. `first` may be an opcode's extension, and `second`
+// NO_REGISTER.
+void asm_vector(Assembler *code, uint32_t instruction, unsigned first, Register second, Operand third);
 void asm_plain(Assembler *code, PlainInstruction instruction);
 void asm_prefetch(Assembler *code, Operand address);
 void asm_store_load_fence(Assembler *code); // Cheaper than `mfence`. Changes the flags.

@@ -4,6 +4,7 @@
 
 #include <cpuid.h>
 #include <string.h>
+#include <sys/platform/x86.h>
 
 // Asking the processor is slow under a hypervisor, so the compiler's thread does it once.
 static bool has_lzcnt(void) {
@@ -18,6 +19,7 @@ bool machine_supports(IrOperation operation) {
     case IR_BIT_COUNT: return __builtin_cpu_supports("popcnt");
     case IR_TRAILING_ZEROS: return __builtin_cpu_supports("bmi");
     case IR_ROUND: return __builtin_cpu_supports("sse4.1");
+    case IR_STRIP: return CPU_FEATURE_ACTIVE(AVX2);
     case IR_LEADING_ZEROS: return has_lzcnt();
     default: return true;
     }
@@ -51,6 +53,7 @@ static void emit_node(Emitter *emitter, Node *node) {
     case IR_UNLOCK: emit_unlock(emitter, node); break;
     case IR_POLL: emitter->blocks[node->block->index].poll = describe_site(emitter, node, SITE_POLL); break;
     case IR_GUARD: emit_guard(emitter, node); break;
+    case IR_STRIP: emit_strip(emitter, node); break;
     case IR_LEAF_CALL: emit_leaf_call(emitter, node); break;
     case IR_CALL: emit_call(emitter, node); break;
     case IR_GOTO:

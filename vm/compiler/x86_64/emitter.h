@@ -183,6 +183,7 @@ void emit_switch(Emitter *emitter, Node *node);
 void emit_load(Emitter *emitter, Node *node);
 void emit_store(Emitter *emitter, Node *node);
 void emit_atomic(Emitter *emitter, Node *node);
+void emit_strip(Emitter *emitter, Node *node);
 void emit_mirror(Emitter *emitter, Node *node);
 void emit_allocation(Emitter *emitter, Node *node);
 void emit_lock(Emitter *emitter, Node *node);
