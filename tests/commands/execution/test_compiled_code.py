@@ -1,5 +1,8 @@
 import re
 import subprocess
+from pathlib import Path
+
+import pytest
 
 PLUGINS = ["-Xbatch", "-cp", "classes", "HotPlugins"]
 
@@ -41,3 +44,27 @@ def test_an_invalid_nmethod_is_swept_with_no_collection(build, here):
 def test_counters_decay_at_safepoints(rapidan):
     output = rapidan("-Xlog:safepointcleanup=debug", "-version").stdout
     assert int(re.search(r"compilation policy: (\d+) counters decayed", output)[1]) > 0
+
+
+@pytest.mark.parametrize("off", ["-AVX2", "-AVX2,-AVX,-SSE4_2"])
+@pytest.mark.parametrize("name", ["BulkRoutines", "VectorLoops"])
+def test_results_do_not_depend_on_the_instruction_set(like_java, class_path_of, top, name, off):
+    classes = class_path_of(top / "tests/java/compiler" / name, name)
+    plain = {"GLIBC_TUNABLES": f"glibc.cpu.hwcaps={off}", "NETTLE_FAT_OVERRIDE": "none"}
+    like_java("-Xbatch", "-XX:-OmitStackTraceInFastThrow", "-cp", classes, name, env=plain, same=["stdout"])
+
+
+def compilations(rapidan, class_path_of, top, name, *flags):
+    classes = class_path_of(top / "tests/java/compiler" / name, name)
+    return rapidan("-Xbatch", *flags, "-cp", classes, name).stdout
+
+
+def test_loops_over_arrays_get_strips(rapidan, class_path_of, top):
+    if " avx2 " not in Path("/proc/cpuinfo").read_text():
+        pytest.skip("strips need AVX2")
+    assert compilations(rapidan, class_path_of, top, "VectorLoops", "-XX:PrintIR=VectorLoops::sums").count("strip") >= 5
+
+
+def test_an_exception_that_is_ignored_costs_no_trap(rapidan, class_path_of, top):
+    log = compilations(rapidan, class_path_of, top, "Shortcuts", "-Xlog:deoptimization=debug")
+    assert 0 < log.count("untilTheEnd") < 100

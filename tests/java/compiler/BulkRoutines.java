@@ -12,7 +12,8 @@ import javax.crypto.spec.*;
 public class BulkRoutines {
     static final int LONG = 150_001;
     static final Random RANDOM = new Random(1);
-    static final byte[] BYTES = new byte[LONG + 40];
+    static final byte[] BYTES = new byte[LONG + 40], ONES = new byte[BYTES.length];
+    static final ByteBuffer DIRECT = ByteBuffer.allocateDirect(BYTES.length);
     static Digest digest;
 
     interface Use {
@@ -97,6 +98,8 @@ public class BulkRoutines {
         for (Checksum sum : List.of(new CRC32(), new CRC32C(), new Adler32())) {
             sum.update(length - 50);
             sum.update(BYTES, offset, length);
+            sum.update(DIRECT.limit(offset + length).position(offset));
+            sum.update(ONES, offset, length);
             digest.add(sum.getValue());
         }
     }
@@ -147,6 +150,8 @@ public class BulkRoutines {
 
     public static void main(String[] args) throws Exception {
         RANDOM.nextBytes(BYTES);
+        DIRECT.put(BYTES);
+        Arrays.fill(ONES, (byte) -1);
         check("searches", 70, 17, BulkRoutines::searches);
         check("codings", 70, 17, BulkRoutines::codings);
         check("arrays", 70, 17, BulkRoutines::arrays);

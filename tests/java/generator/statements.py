@@ -129,6 +129,28 @@ digest.add({name}Next.getClass() == int[].class){"".join(f".add({name}Next[{at}]
             (0.5, lambda: f"digest.add(new short[{self.local('int')} % 5].length);"),
         )
 
+    def lanes(self) -> str:
+        """A loop that is long and plain enough for vectors, or that is empty."""
+        stored, a, b, i, total = self.pick(*STORED), *(self.fresh(letter) for letter in "abit")
+        operators = ["+", "-", "*", *(["/"] if stored in ("float", "double") else ["^", "&", "|", "<<", ">>", ">>>"])]
+
+        def term(depth: int) -> str:
+            if depth:
+                return f"({term(depth - 1)} {self.pick(*operators)} {term(self.random.randrange(depth))})"
+            offset = self.pick("", "", "", " - 1", " + 1")
+            return self.pick(f"{a}[{i}{offset}]", f"{b}[{i}{offset}]", f"{a}[{i}]", "3", self.local("int"))
+
+        store, add = f"{a}[{i}] = ({stored}) {term(2)};", f"{total} += {term(1)};"
+        return f"""{{
+            {stored}[] {a} = new {stored}[80], {b} = {self.pick(a, f"new {stored}[80]")};
+            for (int {i} = 0; {i} < 80; {i}++) {b}[{i}] = ({stored}) ({i} * 0x9e3779b9 + round);
+            {self.pick("int", "long")} {total} = 0;
+            for (int {i} = 1; {i} {self.pick("<", "<=")} 70 + ({self.local("int")} & 7); {i}++) {{
+                {self.pick(store, add, store + add, f"{total} += 3;")}
+            }}
+            digest.add({total}).add(Arrays.hashCode({a}));
+        }}"""
+
     def returning(self, depth: int) -> str:
         return f"return ({self.result_type}) {self.value(widened(self.result_type), depth)};"
 
@@ -165,6 +187,7 @@ digest.add({name}Next.getClass() == int[].class){"".join(f".add({name}Next[{at}]
             (1, lambda: f"{self.pick(self.node() + '.next', f'nodes[{self.index()}]')} = {self.node()};"),
             (0.5, lambda: f"{self.local('int[]')} = {self.pick(*INT_ARRAYS)};"),
             (1.5, self.bulk),
+            (0.6, self.lanes),
             (0.8, self.escape),
             (0.7, self.aliased_write),
             (0.4, self.overrun),

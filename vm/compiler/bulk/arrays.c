@@ -3,6 +3,7 @@
 
 #include <emmintrin.h>
 #include <string.h>
+#include <wchar.h>
 
 static size_t first_difference(const uint8_t *one, const uint8_t *other, size_t count) {
     enum { STRIDE_BYTES = 512 }; // The C library has the widest vectors, but does not say where it stopped.
@@ -46,6 +47,7 @@ int64_t bulk_mismatch_in_ranges(const Job *job) {
 // Other threads may be reading, so no store splits an element.
 static void fill_bytes(uint8_t *to, size_t size_bytes, uint64_t pattern, unsigned shift) {
     if (shift == 0) return (void)memset(to, (uint8_t)pattern, size_bytes);
+    if (shift == 2) return (void)wmemset((wchar_t *)to, (wchar_t)pattern, size_bytes / sizeof(wchar_t));
     uint8_t *end = to + size_bytes;
     __m128i wide = _mm_set1_epi64x((int64_t)pattern);
 #pragma GCC unroll 4

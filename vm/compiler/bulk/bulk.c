@@ -25,6 +25,8 @@ static Bulk bulk_of(const Method *method) {
     case INTRINSIC_LATIN1_FIND_CHAR: return use_find_byte();
     case INTRINSIC_UTF16_FIND_CHAR: return use_find_char();
     case INTRINSIC_LATIN1_FIND: return use_find_bytes();
+    case INTRINSIC_UTF16_FIND: return use_find_chars();
+    case INTRINSIC_UTF16_FIND_LATIN1: return use_find_widened();
     case INTRINSIC_INFLATE_TO_CHARS:
     case INTRINSIC_INFLATE_TO_BYTES: return use_widen();
     case INTRINSIC_COMPRESS_CHARS:
@@ -44,6 +46,7 @@ static Bulk bulk_of(const Method *method) {
     case INTRINSIC_BASE64_DECODE: return without_receiver(use_base64_decode());
     case INTRINSIC_CRC32_BYTE: return use_crc32_byte();
     case INTRINSIC_CRC32: return use_crc32_bytes();
+    case INTRINSIC_CRC32C_DIRECT: return use_crc32c_direct();
     case INTRINSIC_CRC32C: return use_crc32c_bytes();
     case INTRINSIC_ADLER32: return use_adler32_bytes();
     case INTRINSIC_BIG_MULTIPLY: return giving(use_multiply(), 4);
@@ -56,6 +59,8 @@ static Bulk bulk_of(const Method *method) {
     case INTRINSIC_SHA512: return use_sha512();
     case INTRINSIC_AES_ENCRYPT: return use_aes_encrypt();
     case INTRINSIC_AES_DECRYPT: return use_aes_decrypt();
+    case INTRINSIC_ECB_ENCRYPT: return use_ecb_encrypt();
+    case INTRINSIC_ECB_DECRYPT: return use_ecb_decrypt();
     case INTRINSIC_CBC_ENCRYPT: return use_cbc_encrypt();
     case INTRINSIC_CBC_DECRYPT: return use_cbc_decrypt();
     case INTRINSIC_CTR: return use_ctr();

@@ -64,14 +64,16 @@ __attribute__((target("pclmul"))) static uint32_t add_blocks(const Crc *crc, uin
     return add_bytes(crc, 0, (const uint8_t *)&sum, sizeof sum);
 }
 
+static uint32_t add_piece(const Crc *crc, uint32_t remainder, const uint8_t *bytes, size_t count) {
+    size_t folded = can_fold && count >= ROUND_BYTES ? align_down(count, BLOCK_BYTES) : 0;
+    if (folded) remainder = add_blocks(crc, remainder, (const void *)bytes, folded / BLOCK_BYTES);
+    return add_bytes(crc, remainder, bytes + folded, count - folded);
+}
+
 static int64_t add_range(const Job *job, const Crc *crc, uint32_t remainder, int64_t count) {
     if (!job_spans(job, 1, job_int(job, 2), count, 1)) return DECLINED;
-    EACH_PIECE(piece, count, 1) {
-        const uint8_t *bytes = job_bytes(job, 1, job_int(job, 2) + piece.start);
-        size_t folded = can_fold && piece.count >= ROUND_BYTES ? align_down(piece.count, BLOCK_BYTES) : 0;
-        if (folded) remainder = add_blocks(crc, remainder, (const void *)bytes, folded / BLOCK_BYTES);
-        remainder = add_bytes(crc, remainder, bytes + folded, piece.count - folded);
-    }
+    EACH_PIECE(piece, count, 1)
+    remainder = add_piece(crc, remainder, job_bytes(job, 1, job_int(job, 2) + piece.start), piece.count);
     return remainder;
 }
 
@@ -87,10 +89,45 @@ int64_t bulk_crc32c_bytes(const Job *job) {
     return add_range(job, &castagnoli, job_int(job, 0), (int64_t)job_int(job, 3) - job_int(job, 2));
 }
 
+int64_t bulk_crc32c_direct(const Job *job) {
+    const uint8_t *bytes = (const uint8_t *)job->arguments[1].bits + job_int(job, 2);
+    int64_t count = (int64_t)job_int(job, 3) - job_int(job, 2);
+    if (count < 0 || (!job->handles && count > PIECE_BYTES)) return DECLINED;
+    uint32_t remainder = job_int(job, 0);
+    EACH_PIECE(piece, count, 1) remainder = add_piece(&castagnoli, remainder, bytes + piece.start, piece.count);
+    return remainder;
+}
+
+static uint64_t sum_of_lanes(__m128i lanes) {
+    return (uint64_t)((__v4su)lanes)[0] + ((__v4su)lanes)[1] + ((__v4su)lanes)[2] + ((__v4su)lanes)[3];
+}
+
+// The second sum has each byte once for every byte from it to the end: a block's worth for each later block, and the
+// rest by its place in its own. No lane overflows within one piece.
+static uint32_t add_adler_blocks(uint32_t sums, const __m128i_u *blocks, size_t count) {
+    enum { MODULUS = 65521 };
+    __m128i zero = _mm_setzero_si128(), plain = zero, by_block = zero, by_place = zero;
+    for (size_t i = 0; i < count; i++) {
+        by_block = _mm_add_epi64(by_block, plain);
+        plain = _mm_add_epi64(plain, _mm_sad_epu8(blocks[i], zero));
+        __m128i early =
+            _mm_madd_epi16(_mm_unpacklo_epi8(blocks[i], zero), _mm_setr_epi16(16, 15, 14, 13, 12, 11, 10, 9));
+        __m128i late = _mm_madd_epi16(_mm_unpackhi_epi8(blocks[i], zero), _mm_setr_epi16(8, 7, 6, 5, 4, 3, 2, 1));
+        by_place = _mm_add_epi32(by_place, _mm_add_epi32(early, late));
+    }
+    uint64_t first = sums & 0xffff,
+             second = (sums >> 16) + BLOCK_BYTES * (count * first + by_block[0] + by_block[1]) + sum_of_lanes(by_place);
+    return (uint32_t)(second % MODULUS << 16 | (first + plain[0] + plain[1]) % MODULUS);
+}
+
 int64_t bulk_adler32_bytes(const Job *job) {
     if (!job_spans(job, 1, job_int(job, 2), job_int(job, 3), 1)) return DECLINED;
-    uLong sum = (uint32_t)job_int(job, 0);
-    EACH_PIECE(piece, job_int(job, 3), 1)
-    sum = adler32(sum, job_bytes(job, 1, job_int(job, 2) + piece.start), piece.count);
-    return (int64_t)sum;
+    uint32_t sums = job_int(job, 0);
+    EACH_PIECE(piece, job_int(job, 3), 1) {
+        const uint8_t *bytes = job_bytes(job, 1, job_int(job, 2) + piece.start);
+        size_t whole = align_down(piece.count, BLOCK_BYTES);
+        sums = adler32(add_adler_blocks(sums, (const void *)bytes, whole / BLOCK_BYTES), bytes + whole,
+                       piece.count - whole);
+    }
+    return sums;
 }

@@ -148,6 +148,19 @@ static const Cipher *cipher_of_mode(const Job *job, bool decrypts) {
     return cipher_of(FIELD(job_object(job, 0), "embeddedCipher"), decrypts);
 }
 
+static int64_t run_on_blocks(const Job *job, bool decrypts) {
+    const Cipher *cipher = cipher_of_mode(job, decrypts);
+    if (!cipher || job_int(job, 3) % AES_BLOCK_SIZE) return DECLINED;
+    EACH_PIECE(piece, job_int(job, 3), 1) {
+        cipher->run(&cipher->rounds, piece.count, job_bytes(job, 4, job_int(job, 5) + piece.start),
+                    job_bytes(job, 1, job_int(job, 2) + piece.start));
+    }
+    return job_int(job, 3);
+}
+
+int64_t bulk_ecb_encrypt(const Job *job) { return run_on_blocks(job, false); }
+int64_t bulk_ecb_decrypt(const Job *job) { return run_on_blocks(job, true); }
+
 static uint8_t *chained_block(const Job *job) { return contents(FIELD(job_object(job, 0), "r"), AES_BLOCK_SIZE); }
 
 static int64_t chain(const Job *job, bool decrypts) {

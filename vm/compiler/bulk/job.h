@@ -43,19 +43,20 @@ static inline bool job_spans(const Job *job, unsigned which, int64_t first, int6
 #define EACH_ROUTINE(X) \
     /* strings.c */ \
     X(compare_latin1, false) X(compare_utf16, false) X(find_byte, false) X(find_char, false) X(find_bytes, false) \
-    X(widen, true) X(narrow_to_latin1, true) X(narrow_to_ascii, true) X(copy_chars, true) \
+    X(find_chars, false) X(find_widened, false) X(widen, true) X(narrow_to_latin1, true) X(narrow_to_ascii, true) X(copy_chars, true) \
     X(count_positives, false) X(has_negatives, false) \
     /* arrays.c */ \
     X(mismatch_from_start, false) X(mismatch_in_ranges, false) X(fill_all, true) X(fill_range, true) \
     /* base64.c */ \
     X(base64_encode, true) X(base64_decode, true) \
     /* checksums.c */ \
-    X(crc32_byte, false) X(crc32_bytes, false) X(crc32c_bytes, false) X(adler32_bytes, false) \
+    X(crc32_byte, false) X(crc32_bytes, false) X(crc32c_bytes, false) X(crc32c_direct, false) \
+    X(adler32_bytes, false) \
     /* big_integers.c */ \
     X(multiply, true) X(square, true) X(montgomery_multiply, true) X(montgomery_square, true) \
     /* crypto.c */ \
     X(md5, true) X(sha1, true) X(sha256, true) X(sha512, true) X(aes_encrypt, true) X(aes_decrypt, true) \
-    X(cbc_encrypt, true) X(cbc_decrypt, true) X(ctr, true) X(ghash, true)
+    X(ecb_encrypt, true) X(ecb_decrypt, true) X(cbc_encrypt, true) X(cbc_decrypt, true) X(ctr, true) X(ghash, true)
 #define X(name, writes) Routine bulk_##name;
 EACH_ROUTINE(X)
 #undef X

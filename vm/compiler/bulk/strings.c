@@ -82,6 +82,41 @@ int64_t bulk_find_bytes(const Job *job) {
     return -1;
 }
 
+static const uint16_t *find_chars(const uint16_t *text, size_t count, const uint16_t *word, size_t length) {
+    __m128i first = _mm_set1_epi16((int16_t)word[0]), last = _mm_set1_epi16((int16_t)word[length - 1]);
+    for (size_t at = 0; at < count;) {
+        size_t end = MIN(at + LANES / 2, count);
+        if (end < count && !_mm_movemask_epi8(_mm_cmpeq_epi16(load(text + at), first) &
+                                              _mm_cmpeq_epi16(load(text + at + length - 1), last)))
+            at = end;
+        for (; at < end; at++)
+            if (text[at] == word[0] && !memcmp(text + at, word, 2 * length)) return text + at;
+    }
+    return NULL;
+}
+
+// The word has `size` bytes for each char.
+static int64_t find_in_chars(const Job *job, int64_t size) {
+    enum { LONGEST_WORD = 128 };
+    int64_t text_length = job_int(job, 1), length = job_int(job, 3), first = job_int(job, 4);
+    if (first < 0 || first > text_length || 2 * text_length > array_bytes(job_object(job, 0)) || length < 1 ||
+        length > LONGEST_WORD || !job_spans(job, 2, 0, length, size))
+        return DECLINED;
+    uint16_t word[LONGEST_WORD];
+    const uint8_t *given = job_bytes(job, 2, 0);
+    for (int64_t i = 0; i < length; i++) word[i] = size == 1 ? given[i] : ((const uint16_t *)given)[i];
+    EACH_PIECE(piece, MAX(text_length - length + 1 - first, 0), 2) {
+        const uint16_t *text = (const uint16_t *)job_bytes(job, 0, 0),
+                       *found = find_chars(text + first + piece.start, piece.count, word, length);
+        if (found) return found - text;
+        if (!job->handles && piece.done < piece.total) return DECLINED;
+    }
+    return -1;
+}
+
+int64_t bulk_find_chars(const Job *job) { return find_in_chars(job, 2); }
+int64_t bulk_find_widened(const Job *job) { return find_in_chars(job, 1); }
+
 int64_t bulk_widen(const Job *job) {
     int64_t from = job_int(job, 1), to = job_int(job, 3), count = job_int(job, 4);
     if (!job_spans(job, 0, from, count, 1) || !job_spans(job, 2, to, count, 2)) return DECLINED;

@@ -106,6 +106,8 @@
     X(LATIN1_FIND_CHAR, "java/lang/StringLatin1", "indexOfChar", "([BIII)") \
     X(UTF16_FIND_CHAR, "java/lang/StringUTF16", "indexOfChar", "([BIII)") \
     X(LATIN1_FIND, "java/lang/StringLatin1", "indexOf", "([BI[BII)") \
+    X(UTF16_FIND, "java/lang/StringUTF16", "indexOf", "([BI[BII)") \
+    X(UTF16_FIND_LATIN1, "java/lang/StringUTF16", "indexOfLatin1", "([BI[BII)") \
     X(INFLATE_TO_CHARS, "java/lang/StringLatin1", "inflate", "([BI[CII)") \
     X(INFLATE_TO_BYTES, "java/lang/StringLatin1", "inflate", "([BI[BII)") \
     X(COMPRESS_CHARS, "java/lang/StringUTF16", "compress", "([CI[BII)") \
@@ -122,6 +124,7 @@
     X(BASE64_DECODE, "java/util/Base64$Decoder", "decodeBlock", "([BII[BIZ") \
     X(CRC32_BYTE, "java/util/zip/CRC32", "update", "(II)") \
     X(CRC32, "java/util/zip/CRC32", "updateBytes0", "(I[BII)") \
+    X(CRC32C_DIRECT, "java/util/zip/CRC32C", "updateDirectByteBuffer", "(IJII)") \
     X(CRC32C, "java/util/zip/CRC32C", "updateBytes", "(I[BII)") \
     X(ADLER32, "java/util/zip/Adler32", "updateBytes", "(I[BII)") \
     X(BIG_MULTIPLY, "java/math/BigInteger", "implMultiplyToLen", "([II[II[I)") \
@@ -134,6 +137,8 @@
     X(SHA512, "sun/security/provider/SHA5", "implCompress0", "([BI)") \
     X(AES_ENCRYPT, "com/sun/crypto/provider/AESCrypt", "implEncryptBlock", "([BI[BI)") \
     X(AES_DECRYPT, "com/sun/crypto/provider/AESCrypt", "implDecryptBlock", "([BI[BI)") \
+    X(ECB_ENCRYPT, "com/sun/crypto/provider/ElectronicCodeBook", "implECBEncrypt", "([BII[BI)") \
+    X(ECB_DECRYPT, "com/sun/crypto/provider/ElectronicCodeBook", "implECBDecrypt", "([BII[BI)") \
     X(CBC_ENCRYPT, "com/sun/crypto/provider/CipherBlockChaining", "implEncrypt", "([BII[BI)") \
     X(CBC_DECRYPT, "com/sun/crypto/provider/CipherBlockChaining", "implDecrypt", "([BII[BI)") \
     X(CTR, "com/sun/crypto/provider/CounterMode", "implCrypt", "([BII[BI)") \
