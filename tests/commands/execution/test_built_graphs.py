@@ -7,7 +7,7 @@ import pytest
 def graph_of(rapidan):
     def graph_of(method):
         flags = ["-Xbatch", f"-XX:PrintIR=Ordered::{method}", f"-XX:CompileOnly=Ordered::{method}", "-cp", "classes"]
-        return rapidan(*flags, "Ordered").stdout.rsplit("after removing dead code", 1)[1]
+        return rapidan(*flags, "Ordered").stdout.rsplit("after vectorizing loops", 1)[1]
 
     return graph_of
 
