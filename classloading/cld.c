@@ -7,6 +7,7 @@
 #include "gc/handles.h"
 #include "logging/log.h"
 #include "support/memory.h"
+#include "support/probe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -162,6 +163,7 @@ void cld_verify(Cld *cld) {
 void cld_free(Cld *cld) {
     ASSERT(cld_is_dead(cld) && !u32_load(&cld->pins), "CLD %u is freed while it is in use", cld->number);
     if (RAPIDAN_CHECKED) cld_verify(cld);
+    PROBE(cld_freed, cld);
     for (Class *class = pointer_load(&cld->classes); class; class = class->next_in_cld) class_release(class);
     for (AdoptedSymbol *adopted = cld->adopted_symbols; adopted; adopted = adopted->next)
         symbol_release(adopted->symbol);

@@ -18,6 +18,7 @@ void probe_cld_created(const Cld *cld) {
 }
 
 void probe_cld_unloaded(const Cld *cld) { RECORD(RECORD_LOADER_UNLOADED, .values = {cld->number}); }
+void probe_cld_freed(const Cld *cld) { RECORD(RECORD_LOADER_FREED, .values = {cld->number}); }
 
 void probe_dependency_recorded(const Cld *from, const Class *target) {
     RECORD(RECORD_LOADER_DEPENDENCY, .texts = {target->name->text}, .values = {from->number, target->cld->number});

@@ -6,4 +6,5 @@
 
 void probe_cld_created(const Cld *cld);
 void probe_cld_unloaded(const Cld *cld);
+void probe_cld_freed(const Cld *cld);
 void probe_dependency_recorded(const Cld *from, const Class *target);

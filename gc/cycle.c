@@ -54,6 +54,7 @@ static void process_and_flush(Mutator *mutator, void *context) {
 // Afterwards no thread is still acting on what it saw while the barrier was on (hazards 21 and 26).
 static void turn_off(uint8_t barrier) {
     byte_store_release(&gc_barriers, byte_load(&gc_barriers) & ~barrier);
+    PROBE(barriers_changed);
     handshake_all(process_and_flush, NULL);
 }
 
@@ -94,6 +95,7 @@ static void init_mark(void *context) {
     gc_epochs.is_marking[cycle->generation] = true;
     remembered_swap();
     byte_store(&gc_barriers, BARRIER_MARKING);
+    PROBE(barriers_changed);
 }
 
 static void mark_roots(const Cycle *cycle) {
@@ -155,6 +157,7 @@ static void end_marking(const Cycle *cycle) {
     advance_epoch(cycle->is_old || moves ? ROOTS_EVACUATE : ROOTS_REST, cycle->is_old || collection_set_has_old());
     byte_store(&gc_barriers, BARRIER_WEAK | (moves ? BARRIER_FORWARDING : 0) |
                                  (gc_epochs.is_marking[GENERATION_OLD] ? BARRIER_MARKING : 0));
+    PROBE(barriers_changed);
     if (cycle->is_old)
         gc_host_arm_code(ALL_CODE_FOR_UNLOADING);
     else if (moves)

@@ -25,6 +25,7 @@ void probe_point(HoldPoint point);
 void probe_buffer_filled(const GcThread *thread); // Its marking buffer.
 void probe_buffer_drained(const GcThread *thread);
 void probe_marking_ended(void);
+void probe_barriers_changed(void);
 void probe_copied(uintptr_t object, uintptr_t copy);
 void probe_originals_freed(void);
 void probe_compacted(uintptr_t (*new_address)(uintptr_t object)); // Before the objects move.

@@ -16,7 +16,7 @@ void histogram_add(Histogram *histogram, int64_t duration_ns) {
 }
 
 double histogram_percentile_ns(const Histogram *histogram, unsigned percent) {
-    uint64_t wanted = MAX((uint64_t)histogram->count * percent / 100, 1);
+    uint64_t wanted = MAX(((uint64_t)histogram->count * percent + 99) / 100, 1); // The nearest rank, from 1.
     uint64_t seen = 0;
     int64_t ceiling_ns = 1;
     for (int decade = 0; decade < HISTOGRAM_DECADES; decade++, ceiling_ns *= 10) {

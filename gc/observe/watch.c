@@ -127,7 +127,7 @@ bool gc_watch(Ref object, const WatchRequest *request) {
         watched->scanned_epoch = gc_epochs.current;
     u32_store(&gc_watched_count, count + 1);
     RECORD(RECORD_OBJECT_WATCHED, .texts = {request->name, request->class_name},
-           .values = {id_of(watched), (int64_t)address});
+           .values = {id_of(watched), (int64_t)address, (int64_t)request->omitted_count});
     look_at_slots_locked("found");
     look_at_colours_locked();
     return true;

@@ -11,7 +11,7 @@ enum { MAX_WATCHED_OBJECTS = 32, MAX_WATCHED_SLOTS = 6 };
 
 typedef struct {
     const char *name, *class_name;
-    size_t slot_count;
+    size_t slot_count, omitted_count;
     struct {
         const char *name;
         uint32_t offset;

@@ -1,10 +1,21 @@
 // Draws a row for each thread into a chart that supplies the time axis.
-import { EXPLANATIONS, FAMILIES } from "./explanations.js";
+import { EXPLANATIONS, FAMILIES, phaseName } from "./explanations.js";
 import { overlapping } from "./search.js";
-import { COLOURS, shortened } from "./text.js";
+import { COLOURS, fitted } from "./text.js";
 
 export const LANE_HEIGHT = 24;
 const USUAL_THREAD_COUNT = 4;
+const THREADS_OF_THE_VM = [
+  "Reference Handler",
+  "Finalizer",
+  "Signal Dispatcher",
+  "Common-Cleaner",
+  "Notification Thread",
+  "Compiler",
+  "Attach Listener",
+  "other threads",
+  "DestroyJavaVM",
+];
 const MAX_UNCROWDED_CYCLES = 12;
 
 /** @typedef {{name: string, draw: (bar: DrawBar) => void}} Lane */
@@ -15,8 +26,8 @@ const phaseLane = (name, phases) => ({
   name,
   draw(bar) {
     for (const phase of phases) {
-      const { family, short, title } = EXPLANATIONS[phase.args.phase];
-      bar(phase, FAMILIES[family].fill, short || title, FAMILIES[family].label);
+      const { family } = EXPLANATIONS[phase.args.phase];
+      bar(phase, FAMILIES[family].fill, phaseName(phase), FAMILIES[family].label);
     }
   },
 });
@@ -29,7 +40,8 @@ const threadLane = (run, thread, from, to) => ({
   draw(bar) {
     if (thread.java) bar(thread, "ground");
     for (const work of overlapping(thread.work, from, to)) {
-      bar(work, work.name.startsWith("Waiting") ? "garbage" : "sky", work.name);
+      if (work.name === "Waiting for memory") bar(work, "red", work.name, "paper");
+      else bar(work, work.name.startsWith("Waiting") ? "garbage" : "sky", work.name);
     }
     const pauses = thread.java
       ? overlapping(run.safepoints, Math.max(from, thread.start), Math.min(to, thread.end))
@@ -38,7 +50,7 @@ const threadLane = (run, thread, from, to) => ({
   },
 });
 
-/** The threads that did the most come first, unless all are wanted.
+/** The program's own threads come first, and of those the ones that did the most, unless all are wanted.
  * @param {import("./run.js").Run} run @param {number} from @param {number} to @param {boolean} wantsAll */
 export function chooseLanes(run, from, to, wantsAll) {
   const driver = run.cycles.length ? run.cycles[0].thread : undefined;
@@ -47,7 +59,10 @@ export function chooseLanes(run, from, to, wantsAll) {
     return thread !== driver && isWorthShowing && thread.start <= to && thread.end >= from;
   });
   /** @param {import("./run.js").Thread} thread */
-  const weight = (thread) => (thread.name === "main" ? 1e9 : overlapping(thread.work, from, to).length);
+  const rank = (thread) =>
+    thread.name === "main" ? 2 : thread.java && !THREADS_OF_THE_VM.includes(thread.name) ? 1 : 0;
+  /** @param {import("./run.js").Thread} thread */
+  const weight = (thread) => rank(thread) * 1e9 + overlapping(thread.work, from, to).length;
   const shown = wantsAll
     ? threads
     : threads.sort((one, other) => weight(other) - weight(one)).slice(0, USUAL_THREAD_COUNT);
@@ -57,7 +72,11 @@ export function chooseLanes(run, from, to, wantsAll) {
   const lanes = [
     {
       name: "Cycle",
-      draw: (bar) => cycles.forEach((cycle) => bar(cycle, "garbage", `${cycle.args.number}: ${cycle.args.cause}`)),
+      draw(bar) {
+        for (const gap of overlapping(run.gaps, from, to)) bar(gap, "cream", `${gap.args.count} left out`);
+        for (const { args, ...span } of cycles)
+          bar(span, "garbage", `${args.number}${args.young ? " (young)" : ""}: ${args.cause}`);
+      },
     },
     phases,
     phaseLane("… unloading", overlapping(run.substeps, from, to)),
@@ -65,6 +84,7 @@ export function chooseLanes(run, from, to, wantsAll) {
   ];
   return {
     lanes,
+    hiddenCount: threads.length - shown.length,
     isCrowded: cycles.length > MAX_UNCROWDED_CYCLES,
     rowCount: Math.max(lanes.length, 3 + USUAL_THREAD_COUNT),
   };
@@ -84,7 +104,7 @@ export function drawLanes(chart, { lanes, isCrowded }) {
   lanes.forEach((lane, row) => {
     const top = bbox.top + row * LANE_HEIGHT * scale;
     context.fillStyle = COLOURS.ink;
-    context.fillText(shortened(lane.name, 19), 0, top + height / 2, bbox.left - 6 * scale);
+    context.fillText(fitted(lane.name, bbox.left / scale - 6), 0, top + height / 2);
     lane.draw((span, fill, text = "", label = "ink") => {
       const left = Math.max(chart.valToPos(span.start, "x", true), bbox.left);
       const width = Math.min(chart.valToPos(span.end, "x", true), bbox.left + bbox.width) - left;

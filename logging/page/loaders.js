@@ -1,17 +1,41 @@
 // The loaders as a tree of parents, with their dependencies as arrows.
 import { between, latest } from "./search.js";
-import { arrowTip, counted, setText, shortened, showPicture, svg } from "./text.js";
+import {
+  arrowTip,
+  counted,
+  fitted,
+  formatCount,
+  NAME_FONT,
+  PLAIN_FONT,
+  setText,
+  showPicture,
+  svg,
+  widthOf,
+} from "./text.js";
 
 const TREE = { width: 400, right: 335, row: 30, indent: 16, rows: 12 };
 
 /** @typedef {import("./run.js").Loader} Loader */
 
-/** The oldest loaders give the tree its trunk; after them come those with dependencies, then the newest.
- * @param {Loader[]} present @param {Set<number>} linked */
-function chooseLoaders(present, linked) {
-  const named = present.filter((loader) => loader.kind !== "hidden class" || linked.has(loader.id));
+/** The oldest loaders give the tree its trunk; after them come the one that was asked for, those with dependencies,
+ * a few that never die, and then the newest.
+ * @param {Loader[]} present @param {Set<number>} linked @param {number} askedId */
+function chooseLoaders(present, linked, askedId) {
+  const named = present.filter(
+    (loader) => loader.kind !== "hidden class" || linked.has(loader.id) || loader.id === askedId,
+  );
+  const lasting = named
+    .slice(3)
+    .filter((loader) => loader.end === Infinity)
+    .slice(0, TREE.rows / 3);
   const newest = [...named].reverse();
-  const ranked = new Set([...named.slice(0, 3), ...newest.filter((loader) => linked.has(loader.id)), ...newest]);
+  const ranked = new Set([
+    ...named.slice(0, 3),
+    ...named.filter((loader) => loader.id === askedId),
+    ...newest.filter((loader) => linked.has(loader.id)),
+    ...lasting,
+    ...newest,
+  ]);
   return {
     chosen: [...ranked].slice(0, TREE.rows).sort((one, other) => one.id - other.id),
     leftOut: Math.max(ranked.size - TREE.rows, 0),
@@ -31,14 +55,16 @@ function arrangeTree(chosen) {
   return rows;
 }
 
-/** @param {import("./run.js").Run} run @param {import("./moment.js").Moment} moment */
-export function showLoaders(run, { time, lastCycle }) {
+/** @param {import("./run.js").Run} run @param {import("./moment.js").Moment} moment @param {number} askedId */
+export function showLoaders(run, { time, lastCycle }, askedId) {
   // What a cycle has unloaded stays in the picture until the next one.
   const since = lastCycle ? lastCycle.start : 0;
-  const present = [...run.loaders.values()].filter((loader) => loader.start <= time && loader.end > since);
+  const present = [...run.loaders.values()].filter(
+    (loader) => loader.start <= time && (loader.end > since || loader.id === askedId),
+  );
   const ids = new Set(present.map((loader) => loader.id));
   const links = between(run.dependencies, -1, time).filter(({ args }) => ids.has(args.id) && ids.has(args.on));
-  const { chosen, leftOut } = chooseLoaders(present, new Set(links.flatMap(({ args }) => [args.id, args.on])));
+  const { chosen, leftOut } = chooseLoaders(present, new Set(links.flatMap(({ args }) => [args.id, args.on])), askedId);
   const rows = arrangeTree(chosen);
 
   const parts = [...rows.values()].flatMap(({ loader, x, y }) => {
@@ -52,13 +78,13 @@ export function showLoaders(run, { time, lastCycle }) {
     const remark = isDead ? "unloaded" : hiddenCount ? `+${hiddenCount} hidden` : "";
     const node = svg(
       "g",
-      { class: isDead ? "dead" : "" },
+      { class: `${isDead ? "dead" : ""} ${loader.id === askedId ? "asked" : ""}` },
       svg("title", {}, loader.name),
       svg("rect", { x, y: y - 12, width: TREE.right - x, height: 24, rx: 5 }),
       svg(
         "text",
         { class: "name", x: x + 6, y: y + 5 },
-        shortened(name, Math.floor((TREE.right - x) / 9.5) - remark.length),
+        fitted(name, TREE.right - x - 18 - widthOf(remark, PLAIN_FONT), NAME_FONT),
       ),
       svg("text", { class: "quiet end", x: TREE.right - 6, y: y + 5 }, remark),
     );
@@ -84,5 +110,8 @@ export function showLoaders(run, { time, lastCycle }) {
   const sample = latest(run.loaded, time);
   const isThinned = run.about.thinned.some(({ what }) => what === "loaders");
   const liveCount = isThinned && sample ? sample.args.loaders : present.filter((loader) => loader.end > time).length;
-  setText("loader-count", `${liveCount} alive, with hidden classes${isThinned ? "; not all are drawn" : ""}`);
+  setText(
+    "loader-count",
+    `${formatCount(liveCount)} alive, with hidden classes${isThinned ? ", at the last count; not all were kept" : ""}`,
+  );
 }

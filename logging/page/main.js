@@ -1,21 +1,25 @@
 // Reads the trace that is in the page, and connects the views to the player.
+import { createLists } from "./lists.js";
 import { showLoaders } from "./loaders.js";
 import { middleOf, momentAt } from "./moment.js";
-import { showNMethods } from "./nmethods.js";
+import { remarkOnCode, showNMethods } from "./nmethods.js";
 import { createPhaseRow, showExplanation } from "./now.js";
 import { createObjectView } from "./objects.js";
 import { createPauseChart, showSafepoint } from "./pauses.js";
 import { Player } from "./player.js";
-import { createRegionMap } from "./regions.js";
+import { createRegionMap, remarkOnRegions } from "./regions.js";
 import { readRun } from "./run.js";
-import { byId, counted, formatCount, formatDuration, html, setText } from "./text.js";
+import { byId, counted, formatCount, formatDuration, formatTime, html, setText } from "./text.js";
 import { createTimeline } from "./timeline.js";
 
 /** @type {Record<string, string>} */
 const ENDINGS = {
   unfinished: "This recording is empty: the VM is still running, or was killed before it could write it.",
   crash: "The VM crashed. This recording goes up to that moment.",
+  verifier: "The verifier stopped this run, having found harm. This recording goes up to that moment.",
+  saved: "The VM went on after this recording was saved.",
 };
+const ADDRESS_DELAY_MILLISECONDS = 200; // Browsers limit how often a page may change its address.
 
 /** @param {import("./run.js").Thinning} thinning */
 function describeThinning({ what, unit, stride, kept, of }) {
@@ -29,7 +33,8 @@ function showHeading({ title, end, totals, pauses, ending, thinned, version, vm 
   setText("title", title);
   const stopped = `stopped for ${formatDuration(pauses.total_ns / 1e3)} in all`;
   const unloaded = `${counted(totals.loaders_unloaded, "loader")} unloaded`;
-  setText("summary", [formatDuration(end), counted(totals.cycles, "cycle"), stopped, unloaded].join(" · "));
+  if (ending !== "unfinished")
+    setText("summary", [formatDuration(end), counted(totals.cycles, "cycle"), stopped, unloaded].join(" · "));
   setText("version", `Recording format ${version}, written by rapidan ${vm}.`);
   const notices = [
     ENDINGS[ending],
@@ -46,11 +51,13 @@ function saveTrace(trace) {
 
 /** @param {KeyboardEvent} event */
 function buttonForKey(event) {
-  const isInControl = event.target instanceof HTMLElement && event.target.matches("button, [type=checkbox]");
-  if (event.ctrlKey || event.altKey || event.metaKey || event.target instanceof HTMLSelectElement) return undefined;
+  const isTyping =
+    event.target instanceof HTMLElement &&
+    event.target.matches(event.key === " " ? "[type=search]" : "[type=search], select");
+  if (event.ctrlKey || event.altKey || event.metaKey || isTyping) return undefined;
   /** @type {Record<string, string | undefined>} */
   const buttons = {
-    " ": isInControl ? undefined : "play",
+    " ": "play",
     arrowleft: event.shiftKey ? "previous-cycle" : "previous",
     arrowright: event.shiftKey ? "next-cycle" : "next",
     "+": "zoom-in",
@@ -60,6 +67,19 @@ function buttonForKey(event) {
     r: "show-run",
   };
   return buttons[event.key.toLowerCase()];
+}
+
+/** @param {number} otherwise */
+function timeInAddress(otherwise) {
+  const match = /^#t=(\d+(\.\d+)?)$/.exec(location.hash);
+  return match ? Number(match[1]) : otherwise;
+}
+
+let addressTimer = 0;
+/** @param {number} time */
+function showInAddress(time) {
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(null, "", `#t=${time}`), ADDRESS_DELAY_MILLISECONDS);
 }
 
 /** @param {Player} player @param {string} trace */
@@ -74,7 +94,13 @@ function connectControls(player, trace) {
     "zoom-out": () => player.zoomBy(0.5),
     "show-cycle": () => player.show("cycle"),
     "show-run": () => player.show("run"),
-    "all-threads": player.changed,
+    "all-threads": () => {
+      byId("all-threads").setAttribute(
+        "aria-pressed",
+        String(byId("all-threads").getAttribute("aria-pressed") !== "true"),
+      );
+      player.changed();
+    },
     save: () => saveTrace(trace),
   };
   for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
@@ -89,11 +115,14 @@ function connectControls(player, trace) {
     event.preventDefault();
     byId(id).click();
   });
+  addEventListener("keyup", (event) => buttonForKey(event) && event.preventDefault()); // Or Space presses a button too.
+  addEventListener("hashchange", () => player.seek(timeInAddress(player.time)));
 }
 
 /** @param {Player} player */
 function showControls({ time, view, frame, run }) {
-  const clock = `${(time / 1e3).toLocaleString("en", { minimumFractionDigits: 3 })} ms`;
+  const clock = formatTime(time);
+  showInAddress(time);
   setText("clock", clock);
   setText("play", frame ? "Stop" : "Play");
   /** @type {HTMLInputElement} */ (byId("scrub")).value = String((1000 * time) / run.about.end);
@@ -119,14 +148,17 @@ function main() {
   const player = new Player(run, () => {
     const moment = momentAt(run, player.time);
     showControls(player);
-    showExplanation(moment);
-    for (const show of [showLoaders, showNMethods, showSafepoint]) show(run, moment);
+    showExplanation(moment, [remarkOnCode(run, moment), remarkOnRegions(run, moment)]);
+    showLoaders(run, moment, chosen.loader);
+    showNMethods(run, moment, chosen.nmethod);
+    showSafepoint(run, moment);
     for (const view of views) view(moment);
     timeline(player.time, player.from, player.to);
   });
   /** @param {number} time */
   const seek = (time) => player.seek(time);
   const timeline = createTimeline(run, { seek, zoom: (from, to) => player.zoom(from, to) });
+  const chosen = createLists(run, seek);
   const views = [
     createPhaseRow(run, seek),
     createObjectView(run),
@@ -134,7 +166,7 @@ function main() {
     createPauseChart(run.about.pauses),
   ];
   connectControls(player, trace);
-  seek(openingTime(run));
+  seek(timeInAddress(openingTime(run)));
 }
 
 main();

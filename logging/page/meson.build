@@ -20,6 +20,7 @@ page_source = custom_target(
     'objects.js',
     'loaders.js',
     'nmethods.js',
+    'lists.js',
     'pauses.js',
     'player.js',
     'main.js',

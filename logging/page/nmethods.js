@@ -1,5 +1,5 @@
 // Compiled code: which nmethods are armed, who healed them and how, and which have gone.
-import { between } from "./search.js";
+import { between, latest } from "./search.js";
 import { byId, counted, formatCount, html, setText, tableRow } from "./text.js";
 
 const MAX_CELLS = 150;
@@ -17,8 +17,9 @@ const NMETHOD_STATES = {
 };
 
 /** Returns a function that gives the state of an nmethod, since when it has had it, and why.
- * @param {import("./run.js").Run} run @param {number} time @param {number} cycleStart */
-function nmethodStatesAt(run, time, cycleStart) {
+ * @param {import("./run.js").Run} run @param {number} time @param {number} cycleStart
+ * @param {boolean} isYoung A young cycle arms only some, and the recording does not say which. */
+function nmethodStatesAt(run, time, cycleStart, isYoung) {
   const armed = between(run.armings, cycleStart, time).pop();
   const healings = new Map(between(run.healings, cycleStart, time).map((healing) => [healing.args.id, healing]));
   const sweeps = between(run.sweeps, cycleStart, time);
@@ -32,8 +33,8 @@ function nmethodStatesAt(run, time, cycleStart) {
     if (freed && freed.start <= time) return ["freed", freed.start, "freed"];
     if (invalidated && invalidated.start <= time)
       return ["invalid", invalidated.start, `invalid: ${invalidated.args.reason}`];
-    if (!armed || start > armed.start) return ["ready", start, "compiled"];
     if (healing) return [healing.args.occasion, healing.start, `healed by ${healing.thread.name}, general`];
+    if (!armed || start > armed.start || isYoung) return ["ready", start, "compiled"];
     return isSwept ? ["swept", armed.start, bySweep] : ["armed", armed.start, "armed at Final Mark"];
   };
 }
@@ -41,20 +42,36 @@ function nmethodStatesAt(run, time, cycleStart) {
 /** @param {string} state @param {string} title */
 const nmethodCell = (state, title) => html("span", { class: `cell ${state}`, title }, NMETHOD_STATES[state][0]);
 
-/** @param {import("./run.js").Run} run @param {import("./moment.js").Moment} moment */
-export function showNMethods(run, { time, lastCycle }) {
+/** What happens to compiled code at exactly this time.
+ * @param {import("./run.js").Run} run @param {import("./moment.js").Moment} moment */
+export function remarkOnCode(run, { time }) {
+  const arming = latest(run.armings, time),
+    healing = latest(run.healings, time),
+    sweep = latest(run.sweeps, time);
+  if (arming && arming.start === time) return `Final Mark arms ${counted(arming.args.count, "nmethod")} at once.`;
+  if (sweep && sweep.end === time)
+    return `The collector has been through ${counted(sweep.args.visited, "nmethod")}, the ${sweep.args.way} way.`;
+  if (!healing || healing.start !== time) return "";
+  const nmethod = run.nmethods.find(({ id }) => id === healing.args.id),
+    name = nmethod ? nmethod.name : "an nmethod";
+  return `Thread ${healing.thread.name} heals ${name}, ${healing.args.occasion === "entry" ? "as it enters it" : "which is on a stack"}.`;
+}
+
+/** @param {import("./run.js").Run} run @param {import("./moment.js").Moment} moment @param {number} askedId */
+export function showNMethods(run, { time, lastCycle }, askedId) {
   const cycleStart = lastCycle ? lastCycle.start : 0;
-  const stateOf = nmethodStatesAt(run, time, cycleStart);
+  const stateOf = nmethodStatesAt(run, time, cycleStart, Boolean(lastCycle && lastCycle.args.young));
   const present = between(run.nmethods, -1, time)
-    .filter(({ freed }) => !freed || freed.start > cycleStart)
+    .filter(({ id, freed }) => !freed || freed.start > cycleStart || id === askedId)
     .map((nmethod) => {
       const [state, since, why] = stateOf(nmethod);
-      return { name: nmethod.name, state, since, why };
+      return { name: nmethod.name, state, since: nmethod.id === askedId ? Infinity : since, why };
     });
-  setText(
-    "nmethod-count",
-    counted(present.length, "nmethod") + (present.length > MAX_CELLS ? `; the newest ${MAX_CELLS} are drawn` : ""),
-  );
+  const sample = run.about.thinned.some(({ what }) => what === "nmethods") && latest(run.loaded, time);
+  const count = sample
+    ? `${counted(sample.args.nmethods, "nmethod")} at the last count, of which ${formatCount(present.length)} were kept`
+    : counted(present.filter(({ state }) => state !== "freed").length, "nmethod");
+  setText("nmethod-count", count + (present.length > MAX_CELLS ? `; the newest ${MAX_CELLS} are drawn` : ""));
   byId("nmethod-cells").replaceChildren(
     ...present.slice(-MAX_CELLS).map(({ name, state, why }) => nmethodCell(state, `${name}: ${why}`)),
   );

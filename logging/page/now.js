@@ -1,29 +1,39 @@
 // The sentence about the current phase, and the row of its cycle's phases.
-import { EXPLANATIONS, FAMILIES } from "./explanations.js";
+import { EXPLANATIONS, FAMILIES, phaseName } from "./explanations.js";
 import { middleOf } from "./moment.js";
 import { between } from "./search.js";
-import { byId, formatDuration, html, setText } from "./text.js";
+import { byId, counted, formatDuration, html, setText } from "./text.js";
 
 /** @param {string} family */
 const familyStyle = (family) => `--fill: var(--${FAMILIES[family].fill}); --label: var(--${FAMILIES[family].label})`;
 
 /** @param {import("./moment.js").Moment} moment */
-function contextOf({ time, cycle, lastCycle, step, explanation }) {
+function contextOf({ time, cycle, gap, lastCycle, step, isStopped }) {
+  if (gap) return `${counted(gap.args.count, "cycle")} not shown, in ${formatDuration(gap.end - gap.start)}`;
   if (!cycle) return lastCycle ? `After cycle ${lastCycle.args.number}` : "Before any cycle";
-  const name = `Cycle ${cycle.args.number}`;
+  const name = `Cycle ${cycle.args.number}${cycle.args.young ? " (young)" : ""}`;
   if (!step) return name;
   if (time > step.end || time < step.start)
     return `${name} · between phases, just ${time > step.end ? "after" : "before"}`;
-  return `${name} · ${explanation.family === "pause" ? "the program is stopped" : "concurrent"} · ${formatDuration(step.end - step.start)}`;
+  return `${name} · ${isStopped ? "the program is stopped" : "concurrent"} · ${formatDuration(step.end - step.start)}`;
 }
 
-/** @param {import("./moment.js").Moment} moment */
-export function showExplanation(moment) {
-  const { title, does, holds, source, barriers, family } = moment.explanation;
-  byId("now").setAttribute("style", familyStyle(family));
+/** @param {import("./moment.js").Moment} moment @param {string[]} remarks What else happens at this moment. */
+export function showExplanation(moment, remarks) {
+  const { does, holds, source, family } = moment.explanation;
+  const barriers = moment.isFull
+    ? "none, as no thread runs"
+    : moment.barriers
+      ? moment.barriers.join(", ") || "none"
+      : "not recorded";
+  const stillness = moment.movesNothing
+    ? "Nothing moves in this cycle: no region is worth copying now, so the collection set is empty."
+    : "";
+  byId("now").setAttribute("style", familyStyle(moment.isFull ? "pause" : family));
   setText("now-context", contextOf(moment));
-  setText("now-title", title);
+  setText("now-title", moment.title);
   setText("now-does", does);
+  setText("now-remark", [...remarks, stillness].filter(Boolean).join(" "));
   setText("now-holds", holds);
   setText("now-source", source);
   setText("now-barriers", `Barriers: ${barriers}`);
@@ -33,11 +43,11 @@ export function showExplanation(moment) {
 export function createPhaseRow(run, seek) {
   /** @param {import("./run.js").Span} phase */
   function button(phase) {
-    const { short, title, family } = EXPLANATIONS[phase.args.phase];
+    const { family } = EXPLANATIONS[phase.args.phase];
     const node = html(
       "button",
       { style: familyStyle(family) },
-      short || title,
+      phaseName(phase),
       html("small", {}, formatDuration(phase.end - phase.start)),
     );
     node.addEventListener("click", () => seek(middleOf(phase)));
@@ -46,12 +56,16 @@ export function createPhaseRow(run, seek) {
 
   /** @type {import("./run.js").Span | undefined} */
   let shownCycle;
-  byId("steps").textContent = "The collector never ran. A smaller heap (-Xmx), or more allocation, would start it.";
+  byId("steps").textContent =
+    run.about.ending === "unfinished"
+      ? ""
+      : "No cycle began in this recording. A smaller heap (-Xmx), or more allocation, would start one.";
   /** @param {import("./moment.js").Moment} moment */
   return (moment) => {
     const cycle = moment.lastCycle || run.cycles[0];
     if (!cycle) return;
     const phases = between(run.phases, cycle.start, cycle.end);
+    const hadFocus = byId("steps").contains(document.activeElement);
     if (cycle !== shownCycle) byId("steps").replaceChildren(...phases.map(button));
     shownCycle = cycle;
     phases.forEach((phase, index) => {
@@ -59,5 +73,7 @@ export function createPhaseRow(run, seek) {
       if (phase === moment.phase) node.setAttribute("aria-current", "step");
       else node.removeAttribute("aria-current");
     });
+    const heir = byId("steps").querySelector("[aria-current]") || byId("steps").firstElementChild || byId("play");
+    if (hadFocus && !byId("steps").contains(document.activeElement)) /** @type {HTMLElement} */ (heir).focus();
   };
 }

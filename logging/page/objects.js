@@ -1,13 +1,34 @@
 // The objects that the program named: their colours, their copies, and where their slots point.
 import { between } from "./search.js";
-import { arrowTip, byId, formatAddress, html, setText, shortened, showPicture, svg } from "./text.js";
+import {
+  arrowTip,
+  byId,
+  fitted,
+  formatAddress,
+  formatCount,
+  html,
+  NAME_FONT,
+  setText,
+  showPicture,
+  svg,
+} from "./text.js";
 
-const BOX = { width: 172, head: 44, row: 22, drop: 40, gapAcross: 50, gapDown: 18, columns: 4, margin: 8 };
+const BOX = {
+  width: 172,
+  head: 44,
+  row: 22,
+  drop: 40,
+  gapAcross: 50,
+  gapDown: 18,
+  columns: 4,
+  unwrapped: 4,
+  margin: 8,
+};
 
 /**
  * @typedef {{target: number, address: number, cause: string}} SlotState
  * @typedef {{name: string, address: number, copy: number, colour: string, chosen: boolean, logged: boolean,
- *   slots: Map<string, SlotState>}} WatchedObject
+ *   slots: Map<string, SlotState>, omitted: number}} WatchedObject
  * @typedef {{x: number, y: number}} Place
  */
 
@@ -42,9 +63,9 @@ function describeSlot(objects, object, { args, thread }) {
 /** Applies an event, and says what it means.
  * @param {Map<number, WatchedObject>} objects @param {import("./run.js").Span} event */
 function applyEvent(objects, event) {
-  const { id, name, address, colour, field } = event.args;
+  const { id, name, address, colour, field, omitted } = event.args;
   if (event.name === "Watched")
-    objects.set(id, { name, address, copy: 0, colour: "", chosen: false, logged: false, slots: new Map() });
+    objects.set(id, { name, address, copy: 0, colour: "", chosen: false, logged: false, slots: new Map(), omitted });
   const object = objects.get(id);
   if (!object) return "";
   switch (event.name) {
@@ -74,23 +95,29 @@ function applyEvent(objects, event) {
   }
 }
 
-/** An object stands to the right of the first earlier one that refers to it, and never changes its place.
+/** An object stands to the right of the first earlier one that refers to it, or else in the shortest column. It never
+ * changes its place.
  * @param {import("./run.js").Span[]} events */
 function placeObjects(events) {
   const slots = events.filter((event) => event.name === "Slot").map((event) => event.args);
   /** @type {Map<number, Place>} */
   const places = new Map();
-  const bottoms = Array(BOX.columns).fill(BOX.margin);
   const pitch = BOX.width + BOX.gapAcross;
+  const columns = Math.min(Math.max(Math.floor(byId("object-event").clientWidth / pitch + 0.2), 2), BOX.columns);
+  const bottoms = Array(columns).fill(BOX.margin);
   for (const { args } of events.filter((event) => event.name === "Watched")) {
     const referrer = slots.find((slot) => slot.target === args.id && slot.id < args.id);
     const from = referrer && places.get(referrer.id);
-    const column = from ? (Math.floor(from.x / pitch) + 1) % BOX.columns : 0;
+    const column = from
+      ? (Math.floor(from.x / pitch) + 1) % columns
+      : places.size < BOX.unwrapped
+        ? 0
+        : bottoms.indexOf(Math.min(...bottoms));
     const slotCount = new Set(slots.filter((slot) => slot.id === args.id).map((slot) => slot.field)).size;
     places.set(args.id, { x: BOX.margin + column * pitch, y: bottoms[column] });
-    bottoms[column] += BOX.drop + BOX.head + slotCount * BOX.row + BOX.gapDown;
+    bottoms[column] += BOX.drop + BOX.head + (slotCount + Math.min(args.omitted, 1)) * BOX.row + BOX.gapDown;
   }
-  return { places, width: BOX.columns * pitch - BOX.margin, height: Math.max(...bottoms) - BOX.gapDown + BOX.margin };
+  return { places, width: columns * pitch - BOX.margin, height: Math.max(...bottoms) - BOX.gapDown + BOX.margin };
 }
 
 /** Where the box is: below the forwarding word once there is a copy.
@@ -100,7 +127,7 @@ const boxTop = (object, place) => place.y + (object.copy ? BOX.drop : 0);
 /** @param {Map<number, WatchedObject>} objects @param {WatchedObject} object @param {Place} place */
 function drawObject(objects, object, place) {
   const { width, head, row } = BOX;
-  const height = head + object.slots.size * row;
+  const height = head + (object.slots.size + Math.min(object.omitted, 1)) * row;
   const box = svg(
     "g",
     { class: object.colour, transform: `translate(${place.x} ${boxTop(object, place)})` },
@@ -111,7 +138,7 @@ function drawObject(objects, object, place) {
   box.append(
     svg("rect", { width, height }),
     svg("rect", { class: "head", width, height: head }),
-    svg("text", { class: "name on-head", x: 7, y: 19 }, shortened(object.name, 11)),
+    svg("text", { class: "name on-head", x: 7, y: 19 }, fitted(object.name, width - 62, NAME_FONT)),
     svg("text", { class: "end on-head", x: width - 7, y: 19 }, object.colour),
     svg("text", { class: "on-head", x: 7, y: 37 }, formatAddress(object.copy || object.address)),
     svg("text", { class: "end on-head", x: width - 7, y: 37 }, object.copy ? "copy" : object.chosen ? "to move" : ""),
@@ -119,8 +146,14 @@ function drawObject(objects, object, place) {
       svg(
         "text",
         { x: 7, y: head + index * row + 16 },
-        shortened(`${shortened(field, 10)}: ${targetName(objects, slot.target)}`, 20),
+        fitted(`${fitted(field, width / 2)}: ${targetName(objects, slot.target)}`, width - 14),
+        svg("title", {}, `${field}: ${targetName(objects, slot.target)}`),
       ),
+    ),
+    svg(
+      "text",
+      { class: "quiet", x: 7, y: height - 6 },
+      object.omitted ? `and ${formatCount(object.omitted)} more` : "",
     ),
   );
   if (!object.copy) return [box];

@@ -6,12 +6,28 @@ import { between, countUpTo, latest } from "./search.js";
 
 const STOP_MILLISECONDS = 1200;
 const LEAST_SPAN = 2;
+const HEALINGS_PER_CYCLE = 6;
+
+/** Where code is armed, where a thread heals some of the program's own, and where unloading has healed the rest.
+ * @param {import("./run.js").Run} run @param {import("./run.js").Span} cycle @param {Set<number>} ownIds */
+function codeStopsOf(run, { start, end }, ownIds) {
+  const entries = between(run.healings, start, end).filter((healing) => ownIds.has(healing.args.id));
+  const armings = between(run.armings, start, end).filter((arming) => arming.args.count > 0);
+  const sweeps = armings.length ? between(run.sweeps, start, end) : [];
+  return [
+    ...[...armings, ...entries.slice(0, HEALINGS_PER_CYCLE)].map((event) => event.start),
+    ...sweeps.map((sweep) => sweep.end),
+  ];
+}
 
 /** Each phase, each change of a watched object or a named loader, and the end of each cycle that has phases.
  * @param {import("./run.js").Run} run */
 function stopsOf(run) {
   const loaders = [...run.loaders.values()].filter((loader) => loader.kind === "loader");
   const detailed = run.cycles.filter((cycle) => between(run.phases, cycle.start, cycle.end).length > 0);
+  const ownIds = new Set(
+    run.nmethods.filter(({ name }) => !/^(java|jdk|sun|rapidan)\./.test(name)).map(({ id }) => id),
+  );
   const times = [
     0,
     run.about.end,
@@ -22,6 +38,8 @@ function stopsOf(run) {
       .filter((event) => event.name !== "Watched" && event.args.cause !== "found")
       .map((event) => event.start),
     ...(loaders.length <= 100 ? [...loaders, ...run.dependencies].map((each) => each.start) : []),
+    ...run.gaps.map(middleOf),
+    ...detailed.flatMap((cycle) => codeStopsOf(run, cycle, ownIds)),
     ...detailed.map((cycle) => Math.min(cycle.end + 0.01, run.about.end)),
   ];
   return [...new Set(times)].sort((one, other) => one - other).map((start) => ({ start }));

@@ -1,9 +1,11 @@
 // The map of regions. Each is a box that is filled from the bottom: first what is live, then the garbage.
-import { latest } from "./search.js";
-import { byId, COLOURS, formatBytes, formatCount, html, setText } from "./text.js";
+import { between, latest } from "./search.js";
+import { byId, COLOURS, counted, formatBytes, formatCount, html, setText } from "./text.js";
 
 const MAP_HEIGHT = 200;
 const MAX_BOX_SIZE = 64;
+const LEAST_NUMBERED_SIZE = 24;
+const MAX_RANGES = 8;
 /** @type {Record<string, [string, string]>} Of what is used, and of what is live. */
 const REGION_COLOURS = {
   F: ["ground", "ground"],
@@ -24,6 +26,42 @@ const decodeMap = (map) =>
     live: parseInt(live, 16) / 15,
     count: Number(count || 1),
   }));
+
+/** A letter for each region, from either kind of map.
+ * @param {RegionRun[] | string} map */
+const lettersOf = (map) =>
+  typeof map === "string"
+    ? map.replace(/(\D)(\d+)/g, (_, letter, count) => letter.repeat(count))
+    : map.map(({ state, count }) => state.repeat(count)).join("");
+
+/** Which regions a cleanup has freed, by the maps on both sides of it.
+ * @param {import("./run.js").Run} run @param {import("./moment.js").Moment} moment */
+export function remarkOnRegions(run, { cycle, step }) {
+  if (!cycle || !step || !["CLEANUP", "FULL_GROSS"].includes(step.args.phase)) return "";
+  const maps = [between(run.maps, cycle.start, step.start).pop(), between(run.maps, step.end, cycle.end)[0]];
+  const [before, after] = maps.map((map) => (map ? lettersOf(decodeMap(map.args.map)) : ""));
+  if (!before || !after) return "";
+  const changes = [...before]
+    .map((state, index) => (state !== "F" && (after[index] || "F") === "F" ? "x" : " "))
+    .join("");
+  const ranges = [...changes.matchAll(/x+/g)].map(({ 0: { length }, index = 0 }) =>
+    length > 1 ? `${index}–${index + length - 1}` : `${index}`,
+  );
+  if (!ranges.length) return "After it, no region is free that was in use before.";
+  const listed = ranges.slice(0, MAX_RANGES).join(", ") + (ranges.length > MAX_RANGES ? " and others" : "");
+  return `It frees ${counted(changes.replace(/ /g, "").length, "region")}: ${listed}.`;
+}
+
+/** A young region has a light corner, and an old one with remembered slots a dark one.
+ * @param {CanvasRenderingContext2D} context @param {string} generation @param {number} x @param {number} y
+ * @param {number} size */
+function drawGeneration(context, generation, x, y, size) {
+  if (generation !== "Y" && generation !== "R") return;
+  const side = Math.max(size * 0.4, 2),
+    edge = generation === "Y" ? y : y + size;
+  context.fillStyle = generation === "Y" ? COLOURS.pink : COLOURS.ink;
+  context.fill(new Path2D(`M${x + size} ${edge}h${-side}l${side} ${generation === "Y" ? side : -side}z`));
+}
 
 /** @param {RegionRun[]} runs @param {string} states */
 const countRegions = (runs, states) => runs.reduce((sum, run) => sum + (states.includes(run.state) ? run.count : 0), 0);
@@ -54,14 +92,29 @@ function drawRegion(context, { state, used, live }, x, y, size) {
 }
 
 /** @param {string} sample @param {string} text */
-function regionKey(sample, text) {
+function regionKey(sample, text, generation = "") {
   const canvas = /** @type {HTMLCanvasElement} */ (html("canvas", { width: 32, height: 32 }));
-  drawRegion(/** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")), decodeMap(sample)[0], 0, 0, 32);
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  drawRegion(context, decodeMap(sample)[0], 0, 0, 32);
+  drawGeneration(context, generation, 0, 0, 32);
   return html("span", {}, canvas, text);
 }
 
-/** @param {RegionRun[]} runs @param {number} total */
-function drawMap(runs, total) {
+/** @param {CanvasRenderingContext2D} context @param {number} index @param {number} x @param {number} y */
+function drawNumber(context, index, x, y) {
+  const scale = devicePixelRatio;
+  Object.assign(context, {
+    font: `${13 * scale}px system-ui, sans-serif`,
+    lineWidth: 3 * scale,
+    strokeStyle: COLOURS.paper,
+    fillStyle: COLOURS.ink,
+  });
+  context.strokeText(String(index), x + 3 * scale, y + 14 * scale);
+  context.fillText(String(index), x + 3 * scale, y + 14 * scale);
+}
+
+/** @param {RegionRun[]} runs @param {string} generations @param {number} total */
+function drawMap(runs, generations, total) {
   const canvas = /** @type {HTMLCanvasElement} */ (byId("regions"));
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const width = Math.round(canvas.clientWidth * devicePixelRatio);
@@ -74,9 +127,17 @@ function drawMap(runs, total) {
   let index = 0;
   for (const run of [...runs, { state: "F", used: 0, live: 0, count: total }]) {
     for (const end = Math.min(index + run.count, total); index < end; index++) {
-      drawRegion(context, run, (index % perRow()) * pitch, Math.floor(index / perRow()) * pitch, size);
+      const x = (index % perRow()) * pitch,
+        y = Math.floor(index / perRow()) * pitch;
+      drawRegion(context, run, x, y, size);
+      drawGeneration(context, generations[index], x, y, size);
+      if (size >= LEAST_NUMBERED_SIZE * devicePixelRatio) drawNumber(context, index, x, y);
     }
   }
+  canvas.onmousemove = ({ offsetX, offsetY }) => {
+    const [column, row] = [offsetX, offsetY].map((offset) => Math.floor((offset * devicePixelRatio) / pitch));
+    canvas.title = column < perRow() && row * perRow() + column < total ? `Region ${row * perRow() + column}` : "";
+  };
 }
 
 /** Shows as many regions as were ever in use.
@@ -86,14 +147,15 @@ export function createRegionMap(run) {
   const total = Math.max(last ? countRegions(decodeMap(last.args.map), "FNOCLM") : 0, 1);
   let shown = "";
   /** @param {import("./moment.js").Moment} moment */
-  return ({ time, cycle }) => {
+  return ({ time, cycle, gap }) => {
     const map = latest(run.maps, time);
-    const isThinned = Boolean(map && cycle && map.start < cycle.start && map === latest(run.maps, cycle.end));
+    const isThinned = Boolean(gap || (map && cycle && map.start < cycle.start && map === latest(run.maps, cycle.end)));
     const wanted = [map && map.start, isThinned, byId("regions").clientWidth].join();
     if (shown === wanted) return;
     shown = wanted;
     const runs = map ? decodeMap(map.args.map) : [];
-    drawMap(runs, total);
+    const generations = map ? lettersOf(map.args.generations) : "";
+    drawMap(runs, generations, total);
     /** @param {string} states */
     const count = (states) => formatCount(countRegions(runs, states));
     const size = map
@@ -106,6 +168,8 @@ export function createRegionMap(run) {
       regionKey("Cf6", `collection set ${count("C")}`),
       regionKey("Mff", `large object ${count("LM")}`),
       regionKey("F00", "free"),
+      regionKey("F00", `young ${formatCount(generations.split("Y").length - 1)}`, "Y"),
+      regionKey("F00", `old, in the remembered set ${formatCount(generations.split("R").length - 1)}`, "R"),
     );
     byId("regions").setAttribute("aria-label", `Map of regions: ${size}`);
   };

@@ -5,10 +5,11 @@
  * @typedef {{what: string, unit: string, stride: number, kept: number, of: number}} Thinning
  * @typedef {{count: number, total_ns: number, max_ns: number, median_ns: number, buckets: [number, number][]}} Pauses
  * @typedef {{version: number, vm: string, title: string, ending: string, end: number, totals: Record<string, number>,
- *   pauses: Pauses, thinned: Thinning[]}} About
+ *   pauses: Pauses, thinned: Thinning[], started_late: boolean}} About
  * @typedef {{name: string, start: number, end: number, thread: Thread, args: any}} Span An instant ends as it starts.
  * @typedef {{name: string, java: boolean, start: number, end: number, work: Span[]}} Thread
- * @typedef {{id: number, name: string, kind: string, parent: number, start: number, end: number}} Loader
+ * @typedef {{id: number, name: string, kind: string, parent: number, start: number, end: number, freed?: number}}
+ *   Loader It ends when it is unlinked.
  * @typedef {{id: number, name: string, start: number, invalidated?: Span, freed?: Span}} NMethod
  * @typedef {ReturnType<typeof readRun>} Run
  */
@@ -49,6 +50,14 @@ const readCycles = (marks, end) =>
     "number" in mark.args ? [{ ...mark, end: marks[index + 1] ? marks[index + 1].start : end }] : [],
   );
 
+/** The times in which cycles ran that thinning has dropped.
+ * @param {Span[]} cycles */
+const gapsBetween = (cycles) =>
+  cycles.slice(1).flatMap((next, index) => {
+    const count = next.args.stretch - cycles[index].args.stretch - 1;
+    return count > 0 ? [{ ...next, start: cycles[index].end + 0.001, end: next.start, args: { count } }] : [];
+  });
+
 /** @param {Span[]} spans */
 function readLoaders(spans) {
   /** @type {Map<number, Loader>} */
@@ -57,6 +66,7 @@ function readLoaders(spans) {
     const loader = loaders.get(args.id);
     if (name === "Created") loaders.set(args.id, { ...args, start, end: Infinity });
     else if (name === "Unloaded" && loader) loader.end = start;
+    else if (name === "Freed" && loader) loader.freed = start;
   }
   return loaders;
 }
@@ -81,10 +91,13 @@ export function readRun({ otherData: about, traceEvents }) {
   const spansOf = sortSpans(traceEvents, threads);
   for (const work of spansOf("work")) work.thread.work.push(work);
   const phases = spansOf("phase");
+  const cycles = readCycles(spansOf("cycle"), about.end);
   return {
     about,
     threads: [...threads.values()],
-    cycles: readCycles(spansOf("cycle"), about.end),
+    cycles,
+    gaps: gapsBetween(cycles),
+    barriers: spansOf("barriers"),
     phases: phases.filter((span) => !isSubstep(span) && !isNetPause(span)),
     substeps: phases.filter((span) => /^(UNLINK_|RENDEZVOUS|PURGE_)/.test(span.args.phase)),
     safepoints: spansOf("safepoint"),

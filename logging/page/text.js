@@ -22,10 +22,25 @@ export function formatBytes(bytes) {
 /** @param {number} address */
 export const formatAddress = (address) => `0x${address.toString(16)}`;
 
-/** @param {string} text @param {number} length */
-export function shortened(text, length) {
+/** @param {number} microseconds */
+export const formatTime = (microseconds) =>
+  `${(microseconds / 1e3).toLocaleString("en", { minimumFractionDigits: 3 })} ms`;
+
+const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+export const PLAIN_FONT = "14px system-ui, sans-serif";
+export const NAME_FONT = "bold 15px system-ui, sans-serif";
+
+/** @param {string} text @param {string} font */
+export const widthOf = (text, font) => Object.assign(ruler, { font }).measureText(text).width;
+
+/** Names often differ only at their ends, so it is the middle that goes.
+ * @param {string} text @param {number} width In pixels. @param {string} font */
+export function fitted(text, width, font = PLAIN_FONT) {
   const characters = [...text];
-  return characters.length <= length ? text : `${characters.slice(0, length - 1).join("")}…`;
+  let shown = text;
+  for (let kept = Math.min(characters.length, 80); kept > 0 && widthOf(shown, font) > width; kept--)
+    shown = `${characters.slice(0, kept >> 1).join("")}…${characters.slice((kept >> 1) - kept).join("")}`;
+  return shown;
 }
 
 /** @param {string} id */

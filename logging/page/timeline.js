@@ -1,7 +1,7 @@
 // The charts that share the time axis, and the overview behind the scrubber.
 import { FAMILIES } from "./explanations.js";
 import { chooseLanes, drawLanes, LANE_HEIGHT } from "./lanes.js";
-import { byId, COLOURS, formatBytes, formatCount, html } from "./text.js";
+import { byId, COLOURS, formatBytes, formatCount, html, setText } from "./text.js";
 
 const GUTTER = 150;
 export const AXIS_STYLE = {
@@ -163,7 +163,15 @@ export function createTimeline(run, pointing) {
     byId("overview"),
   );
 
-  const legend = [...Object.values(FAMILIES), { name: "a thread's own share", fill: "sky" }];
+  const legend = [
+    ...Object.values(FAMILIES),
+    { name: "a thread's own share", fill: "sky" },
+    { name: "waiting for memory", fill: "red" },
+  ];
+  byId("lanes").addEventListener("mousemove", ({ clientY }) => {
+    const lane = chosen.lanes[Math.floor((clientY - byId("lanes").getBoundingClientRect().top) / LANE_HEIGHT)];
+    byId("lanes").title = lane ? lane.name : "";
+  });
   byId("lanes-legend").append(
     ...legend.map(({ name, fill }) =>
       html("span", {}, html("span", { class: "swatch", style: `background: var(--${fill})` }), name),
@@ -173,11 +181,19 @@ export function createTimeline(run, pointing) {
   let shown = "";
   /** @param {number} time @param {number} from @param {number} to */
   return (time, from, to) => {
-    const wantsAll = /** @type {HTMLInputElement} */ (byId("all-threads")).checked;
+    const wantsAll = byId("all-threads").getAttribute("aria-pressed") === "true";
     const width = byId("lanes").clientWidth;
     const wanted = [from, to, wantsAll, width].join();
     if (shown !== wanted) {
       chosen = chooseLanes(run, from, to, wantsAll);
+      setText(
+        "all-threads",
+        chosen.hiddenCount ? `All threads (${formatCount(chosen.hiddenCount)} more)` : "All threads",
+      );
+      byId("lanes").setAttribute(
+        "aria-label",
+        `What each did over time: ${chosen.lanes.map(({ name }) => name).join(", ")}`,
+      );
       overview.setSize({ width: byId("scrubber").clientWidth, height: overview.height });
       for (const { id, chart } of charts) {
         chart.batch(() => {

@@ -5,6 +5,7 @@
 #include "support/console.h"
 #include "support/lock.h"
 #include "support/memory.h"
+#include "support/mutator.h"
 #include "support/probe.h"
 #include "support/service_thread.h"
 
@@ -25,11 +26,11 @@ static Lock lock = LOCK_INITIALIZER(RANK_LOG);
 static Recording recording = {
     .streams = {
         [STREAM_CYCLES] = {"cycles and pauses", "cycle", .budget_bytes = 5 * MB, .group_budget_bytes = 256 * KB},
-        [STREAM_PHASES] = {"phases and cleanup tasks", "cycle", .budget_bytes = 9 * MB, .group_budget_bytes = 256 * KB},
+        [STREAM_PHASES] = {"phases and cleanup tasks", "cycle", .budget_bytes = 8 * MB, .group_budget_bytes = 256 * KB},
         [STREAM_WORK] = {"the work of other threads", "cycle", .budget_bytes = 4 * MB, .group_budget_bytes = 256 * KB},
         [STREAM_MAPS] = {"region maps", "cycle", .budget_bytes = 6 * MB, .group_budget_bytes = 512 * KB},
         [STREAM_SAMPLES] = {"samples of the heap", "sample", .budget_bytes = 2 * MB},
-        [STREAM_LOADERS] = {"loaders", "batch", .budget_bytes = 2 * MB},
+        [STREAM_LOADERS] = {"loaders", "batch", .budget_bytes = 3 * MB},
         [STREAM_NMETHODS] = {"nmethods", "batch", .budget_bytes = 2 * MB},
         [STREAM_OBJECTS] = {"watched objects", "run", .budget_bytes = 1 * MB},
     }};
@@ -98,6 +99,7 @@ static uint32_t group_of_locked(StreamId stream, const Fact *fact) {
 static void offer_locked(RecordKind kind, const Fact *fact, int64_t now_ns) {
     StreamId stream = record_kinds[kind].stream;
     Record record = {*fact, now_ns, group_of_locked(stream, fact), .thread = own_lane_locked(), .kind = kind};
+    if (kind == RECORD_CYCLE_START) record.fact.values[2] = (int64_t)recording.totals[kind]; // So that a gap shows.
     stream_offer(&recording.streams[stream], record);
     recording.totals[kind]++;
 }
@@ -128,6 +130,10 @@ void recorder_add(RecordKind kind, const Fact *fact) {
     if (!recorder_is_on()) return;
     if (kind == RECORD_CYCLE_START || kind == RECORD_CYCLE_END) begin_groups_locked();
     offer_locked(kind, fact, now_ns);
+    if (kind == RECORD_CYCLE_START && fact->values[0] >= recording.next_cycle_number) {
+        recording.cycle_count++; // Else an old cycle goes on after a young one.
+        recording.next_cycle_number = fact->values[0] + 1;
+    }
     if (kind == RECORD_SAFEPOINT) count_pause_locked(now_ns - fact->start_ns);
     if (kind == RECORD_HEAP) offer_loaded_locked(RECORD_LOADED, 0, now_ns);
     if (kind == RECORD_SAMPLED_HEAP) offer_loaded_locked(RECORD_SAMPLED_LOADED, fact->values[0], now_ns);
@@ -176,7 +182,7 @@ static bool try_open(const char *file_name, Text *why_not) {
 
 static void begin_afresh_locked(const char *title) {
     for (size_t i = 0; i < recording.lane_count; i++) free(recording.lanes[i].name);
-    Recording fresh = {.title = title};
+    Recording fresh = {.title = title, .has_started_late = current_mutator};
     for (size_t i = 0; i < STREAM_COUNT; i++) fresh.streams[i] = stream_close(&recording.streams[i]);
     recording = fresh;
     u32_add_acq_rel(&recording_number, 1);
@@ -208,6 +214,7 @@ bool recorder_save(const char *ending, Text *said) {
         return false;
     }
     recording.ending = ending;
+    for (size_t i = 0; i < STREAM_COUNT; i++) stream_even_out(&recording.streams[i]);
     bool is_written = try_write(said);
     if (fclose(file) && is_written) explain_failure(said); // NFS may report a full disk only now.
     if (said->length) return false;

@@ -21,7 +21,8 @@ typedef struct {
 
 typedef struct {
     const char *title;
-    const char *ending; // NULL while the VM runs.
+    const char *ending;    // NULL while the VM runs.
+    bool has_started_late; // Not with the VM.
     int64_t end_ns;
     Stream streams[STREAM_COUNT];
     Lane lanes[MAX_LANES];
@@ -29,6 +30,7 @@ typedef struct {
 
     // These are never thinned.
     uint64_t totals[RECORD_KIND_COUNT];
+    int64_t cycle_count, next_cycle_number;
     Histogram pauses;
     uint64_t pause_buckets[PAUSE_BUCKET_COUNT];
 } Recording;

@@ -40,7 +40,7 @@ static bool keeps(const Stream *stream, uint32_t group) {
            stream->newest_group - group < GROUPS_AT_EACH_END;
 }
 
-static void drop_unkept(Stream *stream) {
+void stream_even_out(Stream *stream) {
     size_t kept_count = 0;
     for (Record *record = stream->records; record < stream->records + stream->count; record++) {
         if (keeps(stream, record->group)) {
@@ -56,10 +56,10 @@ static void drop_unkept(Stream *stream) {
 // Makes room for a quarter of the budget, so that the cost of thinning is spread over many records.
 static void thin(Stream *stream) {
     size_t target_bytes = stream->budget_bytes / 4 * 3;
-    drop_unkept(stream);
+    stream_even_out(stream);
     while (stream->size_bytes > target_bytes && stream->stride <= stream->newest_group / 2) {
         stream->stride *= 2;
-        drop_unkept(stream);
+        stream_even_out(stream);
     }
     stream->is_full = stream->size_bytes > target_bytes;
 }

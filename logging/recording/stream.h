@@ -34,3 +34,5 @@ Stream stream_close(Stream *stream); // Frees its records. Returns one like it t
 void stream_offer(Stream *stream, Record record);
 // Renews the group budget, and thins the stream if it needs that.
 void stream_begin_group(Stream *stream);
+// Drops the groups that have come since it was last thinned and are off its stride.
+void stream_even_out(Stream *stream);

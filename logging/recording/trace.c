@@ -59,8 +59,9 @@ static void print_pauses(Text *text, const Recording *recording) {
     text_printf(text, "]}");
 }
 
-static void print_totals(Text *text, const uint64_t *totals) {
-    text_printf(text, ",\n\"totals\":{\"cycles\":%" PRIu64, totals[RECORD_CYCLE_START]);
+static void print_totals(Text *text, const Recording *recording) {
+    const uint64_t *totals = recording->totals;
+    text_printf(text, ",\n\"totals\":{\"cycles\":%" PRId64, recording->cycle_count);
     text_printf(text, ",\"loaders_created\":%" PRIu64 ",\"loaders_unloaded\":%" PRIu64, totals[RECORD_LOADER_CREATED],
                 totals[RECORD_LOADER_UNLOADED]);
     text_printf(text, ",\"nmethods_compiled\":%" PRIu64 ",\"nmethods_freed\":%" PRIu64 "}",
@@ -84,8 +85,9 @@ static void print_head(Text *text, const Recording *recording) {
                 RECORDING_VERSION, RAPIDAN_VERSION);
     text_append_json(text, recording->title);
     text_printf(text, ",\"ending\":\"%s\"", recording->ending ? recording->ending : "unfinished");
+    text_printf(text, ",\"started_late\":%s", recording->has_started_late ? "true" : "false");
     print_uptime(text, "end", recording->end_ns);
-    print_totals(text, recording->totals);
+    print_totals(text, recording);
     print_pauses(text, recording);
     print_thinned(text, recording->streams);
     text_printf(text, "},\n\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");

@@ -16,6 +16,12 @@ Test(phases, percentiles_are_samples_rounded_down_to_a_step) {
     cr_assert_eq(times.max_ns, 5780000);
 }
 
+Test(phases, the_median_of_an_odd_count_is_the_middle_one) {
+    static Histogram times;
+    for (int64_t length_ns = 10; length_ns <= 1000; length_ns *= 10) histogram_add(&times, 5 * length_ns);
+    cr_assert_float_eq(histogram_percentile_ns(&times, 50), 500, 1);
+}
+
 static void spend(Phase phase, int64_t seconds) {
     phase_timer_stop(&(PhaseTimer){phase, clock_now_ns() - seconds * NS_PER_SECOND});
 }

@@ -3,6 +3,7 @@
 #include "classloading/cld.h"
 #include "classloading/modules.h"
 #include "logging/config.h"
+#include "logging/recorder.h"
 #include "support/console.h"
 #include "vm/diagnostics/heap_fault.h"
 #include "vm/runtime/diagnostics_host.h"
@@ -82,6 +83,7 @@ void verification_failed(const char *when, const char *invariant, const char *fi
     log_flush();
     console_error("\nThe verifier stops this run of -XX:Break=%s %s:\n%s.\n\n%s\n%sSee docs/lessons/%s.\n",
                   purpose->name, when, invariant, findings, purpose->why, purpose->lesson);
+    recorder_finish("verifier");
     vm_exit(BREAKAGE_EXIT_CODE);
 }
 

@@ -57,7 +57,7 @@ static size_t find_field(Ref object, const char *name, AtomicWord *cache) {
         static AtomicWord cache;          \
         find_field(object, name, &cache); \
     })
-#define FIELD(object, name)                          \
+#define FIELD_OF(object, name)                       \
     ({                                               \
         size_t offset = OFFSET_OF(object, name);     \
         offset ? get_ref(object, offset) : NULL_REF; \
@@ -73,27 +73,27 @@ static void *state_for_block(const Job *job, Ref state, int64_t state_bytes, int
 }
 
 int64_t bulk_md5(const Job *job) {
-    uint32_t *state = state_for_block(job, FIELD(job_object(job, 0), "state"), MD5_DIGEST_SIZE, MD5_BLOCK_SIZE);
+    uint32_t *state = state_for_block(job, FIELD_OF(job_object(job, 0), "state"), MD5_DIGEST_SIZE, MD5_BLOCK_SIZE);
     if (state) imports.nettle_md5_compress(state, job_bytes(job, 1, job_int(job, 2)));
     return state ? 0 : DECLINED;
 }
 
 int64_t bulk_sha1(const Job *job) {
-    uint32_t *state = state_for_block(job, FIELD(job_object(job, 0), "state"), SHA1_DIGEST_SIZE, SHA1_BLOCK_SIZE);
+    uint32_t *state = state_for_block(job, FIELD_OF(job_object(job, 0), "state"), SHA1_DIGEST_SIZE, SHA1_BLOCK_SIZE);
     if (state) imports.nettle_sha1_compress(state, job_bytes(job, 1, job_int(job, 2)));
     return state ? 0 : DECLINED;
 }
 
 // Nettle offers these two only with a context of its own.
-#define ADD_BLOCK(job, Context, update)                                                                       \
-    Context context;                                                                                          \
-    void *state =                                                                                             \
-        state_for_block(job, FIELD(job_object(job, 0), "state"), sizeof context.state, sizeof context.block); \
-    if (!state) return DECLINED;                                                                              \
-    memset(&context, 0, offsetof(Context, block));                                                            \
-    memcpy(context.state, state, sizeof context.state);                                                       \
-    imports.update(&context, sizeof context.block, job_bytes(job, 1, job_int(job, 2)));                       \
-    memcpy(state, context.state, sizeof context.state);                                                       \
+#define ADD_BLOCK(job, Context, update)                                                                          \
+    Context context;                                                                                             \
+    void *state =                                                                                                \
+        state_for_block(job, FIELD_OF(job_object(job, 0), "state"), sizeof context.state, sizeof context.block); \
+    if (!state) return DECLINED;                                                                                 \
+    memset(&context, 0, offsetof(Context, block));                                                               \
+    memcpy(context.state, state, sizeof context.state);                                                          \
+    imports.update(&context, sizeof context.block, job_bytes(job, 1, job_int(job, 2)));                          \
+    memcpy(state, context.state, sizeof context.state);                                                          \
     return 0
 
 int64_t bulk_sha256(const Job *job) { ADD_BLOCK(job, struct sha256_ctx, nettle_sha256_update); }
@@ -110,7 +110,7 @@ typedef struct {
 // NULL unless it is AES. Expanding a key costs more than a block does, so each thread keeps its last.
 static const Cipher *cipher_of(Ref aes, bool decrypts) {
     static _Thread_local Cipher last;
-    Ref key = FIELD(aes, "lastKey");
+    Ref key = FIELD_OF(aes, "lastKey");
     int64_t size = array_bytes(key);
     if (size != AES128_KEY_SIZE && size != AES192_KEY_SIZE && size != AES256_KEY_SIZE) return NULL;
     uint8_t differences = last.key_bytes != (size_t)size || last.decrypts != decrypts;
@@ -145,7 +145,7 @@ static const Cipher *cipher_of_mode(const Job *job, bool decrypts) {
     bool is_shifted =
         ref_same(job_object(job, 1), job_object(job, 4)) && from != to && from < to + count && to < from + count;
     if (is_shifted || !job_spans(job, 1, from, count, 1) || !job_spans(job, 4, to, count, 1)) return NULL;
-    return cipher_of(FIELD(job_object(job, 0), "embeddedCipher"), decrypts);
+    return cipher_of(FIELD_OF(job_object(job, 0), "embeddedCipher"), decrypts);
 }
 
 static int64_t run_on_blocks(const Job *job, bool decrypts) {
@@ -161,7 +161,7 @@ static int64_t run_on_blocks(const Job *job, bool decrypts) {
 int64_t bulk_ecb_encrypt(const Job *job) { return run_on_blocks(job, false); }
 int64_t bulk_ecb_decrypt(const Job *job) { return run_on_blocks(job, true); }
 
-static uint8_t *chained_block(const Job *job) { return contents(FIELD(job_object(job, 0), "r"), AES_BLOCK_SIZE); }
+static uint8_t *chained_block(const Job *job) { return contents(FIELD_OF(job_object(job, 0), "r"), AES_BLOCK_SIZE); }
 
 static int64_t chain(const Job *job, bool decrypts) {
     const Cipher *cipher = cipher_of_mode(job, decrypts);
@@ -185,8 +185,8 @@ typedef struct {
 
 static Counter counter_of(Ref mode) {
     size_t used = OFFSET_OF(mode, "used");
-    return (Counter){contents(FIELD(mode, "counter"), AES_BLOCK_SIZE),
-                     contents(FIELD(mode, "encryptedCounter"), AES_BLOCK_SIZE), used ? ref_data(mode, used) : NULL};
+    return (Counter){contents(FIELD_OF(mode, "counter"), AES_BLOCK_SIZE),
+                     contents(FIELD_OF(mode, "encryptedCounter"), AES_BLOCK_SIZE), used ? ref_data(mode, used) : NULL};
 }
 
 static void count_through(const Cipher *cipher, Counter state, const uint8_t *in, uint8_t *out, size_t count) {

@@ -13,8 +13,9 @@ static bool is_harmless(const Block *header, const Node *node) {
 static bool is_empty(const CountedLoop *loop) {
     const Block *header = loop->preheader.header;
     for (uint32_t i = header->index; i <= header->loop_end->index; i++)
-        EACH_NODE(node, loop->preheader.graph->blocks.items[i])
-        if (node != loop->test && !is_harmless(header, node)) return false;
+        for (const Node *node = loop->preheader.graph->blocks.items[i]->first; node; node = node->next)
+
+            if (node != loop->test && !is_harmless(header, node)) return false;
     return true;
 }
 

@@ -9,6 +9,7 @@
 #include "vm/runtime/objects/strings.h"
 
 static void add_slot(WatchRequest *request, const char *name, size_t offset) {
+    request->omitted_count += request->slot_count == MAX_WATCHED_SLOTS;
     if (request->slot_count == MAX_WATCHED_SLOTS) return;
     request->slots[request->slot_count].name = name;
     request->slots[request->slot_count++].offset = (uint32_t)offset;
@@ -33,6 +34,7 @@ static void add_slots(WatchRequest *request, Ref object) {
     } else if (!class_is_primitive(class->component)) {
         for (size_t i = 0; i < (size_t)MIN(array_length(object), MAX_WATCHED_SLOTS); i++)
             add_slot(request, element_names[i], ARRAY_DATA_OFFSET + i * SLOT_BYTES);
+        request->omitted_count = array_length(object) - request->slot_count;
     }
 }
 

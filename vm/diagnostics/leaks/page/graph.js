@@ -6,7 +6,12 @@
  * @typedef {{step: Step, path: Path, column: number, row: number, parent: Box | null, children: Map<string, Box>}} Box
  */
 
-const BOX_WIDTH = 220, BOX_HEIGHT = 38, COLUMN_WIDTH = 262, ROW_HEIGHT = 48, BOX_CHARS = 29, MOST_COLUMNS = 4;
+const BOX_WIDTH = 220,
+  BOX_HEIGHT = 38,
+  COLUMN_WIDTH = 262,
+  ROW_HEIGHT = 48,
+  BOX_CHARS = 29,
+  MOST_COLUMNS = 4;
 
 /**
  * @param {Element} parent
@@ -37,9 +42,10 @@ function shortName(name) {
 function drawnSteps(path) {
   const steps = path.steps.slice(0, path.steps.findIndex((step) => step.cut) + 1);
   if (steps.length <= MOST_COLUMNS) return steps;
-  const passed = steps.slice(1, 2 - MOST_COLUMNS), target = passed[passed.length - 1].target;
+  const passed = steps.slice(1, 2 - MOST_COLUMNS),
+    target = passed[passed.length - 1].target;
   const via = `${passed.reduce((sum, step) => sum + step.repeats, 0)} steps`;
-  return [steps[0], {kind: "omitted", via, target, repeats: 1, cut: false}, ...steps.slice(2 - MOST_COLUMNS)];
+  return [steps[0], { kind: "omitted", via, target, repeats: 1, cut: false }, ...steps.slice(2 - MOST_COLUMNS)];
 }
 
 /** @param {Path[]} paths @returns {Box[]} */
@@ -53,7 +59,7 @@ function layOut(paths) {
       /** @type {Map<string, Box>} */
       const siblings = parent ? parent.children : roots;
       const key = JSON.stringify([step, step.cut && paths.indexOf(path)]);
-      parent = siblings.get(key) || {step, path, column, row: 0, parent, children: new Map()};
+      parent = siblings.get(key) || { step, path, column, row: 0, parent, children: new Map() };
       siblings.set(key, parent);
     }
   }
@@ -62,7 +68,7 @@ function layOut(paths) {
   let row = 0;
   /** @param {Box} box */
   const place = (box) => {
-    boxes.push(Object.assign(box, {row}));
+    boxes.push(Object.assign(box, { row }));
     if (!box.children.size) row++;
     box.children.forEach(place);
   };
@@ -72,19 +78,24 @@ function layOut(paths) {
 
 /** @param {Element} svg @param {{column: number, row: number}} place @param {string[]} lines @param {string} kind */
 function drawBox(svg, place, lines, kind) {
-  const group = draw(svg, "g", {class: kind, transform: `translate(${place.column * COLUMN_WIDTH + 1} ${place.row * ROW_HEIGHT + 1})`});
+  const group = draw(svg, "g", {
+    class: kind,
+    transform: `translate(${place.column * COLUMN_WIDTH + 1} ${place.row * ROW_HEIGHT + 1})`,
+  });
   draw(group, "title", {}, lines.join("\n"));
-  draw(group, "rect", {width: BOX_WIDTH, height: BOX_HEIGHT, rx: 4});
-  lines.forEach((line, index) => draw(group, "text", {x: 6, y: 15 + 16 * index}, shortName(line)));
+  draw(group, "rect", { width: BOX_WIDTH, height: BOX_HEIGHT, rx: 4 });
+  lines.forEach((line, index) => draw(group, "text", { x: 6, y: 15 + 16 * index }, shortName(line)));
   return group;
 }
 
 /** @param {Element} svg @param {Box} from @param {{column: number, row: number}} to @param {boolean} isCut */
 function drawEdge(svg, from, to, isCut) {
-  const x = from.column * COLUMN_WIDTH + BOX_WIDTH, y = from.row * ROW_HEIGHT + BOX_HEIGHT / 2;
-  const endX = to.column * COLUMN_WIDTH, endY = to.row * ROW_HEIGHT + BOX_HEIGHT / 2;
-  draw(svg, "path", {class: isCut ? "cut" : "", d: `M${x} ${y}H${endX - 8}V${endY}H${endX}`});
-  if (isCut) draw(svg, "text", {class: "cut", x: x + 5, y: y - 5}, "CUT");
+  const x = from.column * COLUMN_WIDTH + BOX_WIDTH,
+    y = from.row * ROW_HEIGHT + BOX_HEIGHT / 2;
+  const endX = to.column * COLUMN_WIDTH,
+    endY = to.row * ROW_HEIGHT + BOX_HEIGHT / 2;
+  draw(svg, "path", { class: isCut ? "cut" : "", d: `M${x} ${y}H${endX - 8}V${endY}H${endX}` });
+  if (isCut) draw(svg, "text", { class: "cut", x: x + 5, y: y - 5 }, "CUT");
 }
 
 /**
@@ -95,10 +106,10 @@ function drawEdge(svg, from, to, isCut) {
  */
 export function drawHolders(parent, paths, loaderLines, choose) {
   const boxes = layOut(paths);
-  const loader = {column: Math.max(...boxes.map((box) => box.column)) + 1, row: 0};
+  const loader = { column: Math.max(...boxes.map((box) => box.column)) + 1, row: 0 };
   const rowCount = boxes[boxes.length - 1].row + 1;
-  const size = {width: loader.column * COLUMN_WIDTH + BOX_WIDTH + 2, height: rowCount * ROW_HEIGHT};
-  const svg = draw(parent, "svg", {...size, "aria-label": "The holders, from their roots to the loader"});
+  const size = { width: loader.column * COLUMN_WIDTH + BOX_WIDTH + 2, height: rowCount * ROW_HEIGHT };
+  const svg = draw(parent, "svg", { ...size, "aria-label": "The holders, from their roots to the loader" });
   for (const box of boxes) {
     if (box.parent) drawEdge(svg, box.parent, box, false);
     if (box.step.cut) drawEdge(svg, box, loader, true);
