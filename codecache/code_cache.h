@@ -15,6 +15,7 @@ typedef struct {
 
 // Returns NULL, or why it cannot.
 MUST_USE const char *code_cache_initialize(size_t size_bytes, bool direct_closure);
+void code_cache_choose_closure(bool is_direct); // While no code is being healed.
 CodeCacheUsage code_cache_usage(void);
 void code_cache_invalidate_all(const char *reason);
 void code_cache_describe_usage(Text *text); // Two lines, with no end to the second.

@@ -25,12 +25,14 @@ typedef struct {
     bool classes_died;
 } Unlinking;
 
+void code_cache_choose_closure(bool is_direct) { heal_batch = is_direct ? heal_batch_direct : heal_batch_general; }
+
 const char *code_cache_initialize(size_t size_bytes, bool direct_closure) {
     const char *failure = code_memory_initialize(size_bytes);
     if (failure) return failure;
     if (!table_try_reserve()) return "there is no address space for the table of nmethods";
     entry_barrier_initialize();
-    heal_batch = direct_closure ? heal_batch_direct : heal_batch_general;
+    code_cache_choose_closure(direct_closure);
     return NULL;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     unsigned processor_count; // That the process may use. 0: all of the machine's.
     uint64_t soft_ms_per_free_mb; // How long an unused soft referent is kept.
     bool runs_young_cycles;
+    bool stops_the_world; // To compare with: when the heap fills, a full collection takes the place of a cycle.
     bool verify;          // Check the heap at each phase boundary, and poison freed regions.
     bool stress;          // Run cycles back to back, and evacuate every region that can be.
     bool evacuates_all;   // Only the second half of that.

@@ -1,6 +1,8 @@
 import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.function.Supplier;
+import rapidan.lessons.PrivateLoader;
+import rapidan.lessons.SiblingLoader;
 
 /**
  * One loader links to a class of its sibling, and the VM alone keeps the sibling alive.

@@ -16,6 +16,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.logging.Filter;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import rapidan.lessons.PrivateLoader;
 
 /**
  * Well-known ways to leak a class loader; add -XX:LeakReport=- to see each explained.

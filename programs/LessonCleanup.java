@@ -1,4 +1,5 @@
 import rapidan.Collector.Point;
+import rapidan.lessons.Narrator;
 
 /**
  * Lesson 5: each safepoint does a fixed amount of cleaning; add -Xlog:safepoint,safepointcleanup=debug.

@@ -2,6 +2,7 @@
 import rapidan.CodeView;
 import rapidan.Collector;
 import rapidan.Collector.Point;
+import rapidan.lessons.Narrator;
 
 /**
  * Lesson 7: compiled code embeds an object that moves, and is healed before it runs.

@@ -2,6 +2,7 @@
 import rapidan.Collector;
 import rapidan.Collector.Point;
 import rapidan.Recording;
+import rapidan.lessons.Narrator;
 
 /**
  * Lesson 3: an object has two copies, and the load barrier gives the program the right one.

@@ -4,6 +4,7 @@ import rapidan.Collector;
 import rapidan.Collector.Point;
 import rapidan.ObjectView;
 import rapidan.Recording;
+import rapidan.lessons.Narrator;
 
 /**
  * Lesson 9: a young cycle finds a new object through the remembered set, without tracing the old one that holds it.

@@ -1,6 +1,9 @@
 import java.util.function.IntSupplier;
 import rapidan.Collector;
 import rapidan.Collector.Point;
+import rapidan.lessons.Narrator;
+import rapidan.lessons.PrivateLoader;
+import rapidan.lessons.SiblingLoader;
 
 /**
  * Lesson 6: a dependency, one handle in a loader's data, keeps its sibling alive.

@@ -2,6 +2,7 @@ import rapidan.Collector;
 import rapidan.Collector.Point;
 import rapidan.ObjectView;
 import rapidan.Recording;
+import rapidan.lessons.Narrator;
 
 /**
  * Lesson 2: the program hides an object from marking, and the marking barrier finds it.

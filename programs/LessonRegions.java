@@ -2,6 +2,7 @@
 import rapidan.Collector;
 import rapidan.Collector.Point;
 import rapidan.ObjectView;
+import rapidan.lessons.Narrator;
 
 /**
  * Lesson 1: where new objects go, and which regions a cycle empties.

@@ -1,6 +1,8 @@
 import rapidan.Collector;
 import rapidan.Collector.Point;
 import rapidan.Unloading;
+import rapidan.lessons.Narrator;
+import rapidan.lessons.PrivateLoader;
 
 /**
  * Lesson 8: a dead loader is unlinked, and is freed only when no thread can still be reading it.

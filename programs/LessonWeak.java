@@ -4,6 +4,7 @@ import rapidan.Collector;
 import rapidan.Collector.Point;
 import rapidan.ObjectView;
 import rapidan.Recording;
+import rapidan.lessons.Narrator;
 
 /**
  * Lesson 4: get() saves a weakly held object before Final Mark, and cannot after it.

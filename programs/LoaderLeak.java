@@ -1,6 +1,7 @@
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import rapidan.lessons.PrivateLoader;
 
 /**
  * The classic class loader leak, a listener that is never removed, and its cure.

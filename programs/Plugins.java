@@ -2,6 +2,7 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import rapidan.lessons.PrivateLoader;
 
 /**
  * Redeploys a plug-in again and again, each version in a loader of its own.

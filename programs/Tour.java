@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntBinaryOperator;
+import rapidan.lessons.PrivateLoader;
 
 /**
  * Hot code is compiled, objects move under a running thread, and a plug-in is unloaded.

@@ -28,8 +28,7 @@ def main() -> int:
     javac, api_jar, index, classes, *sources = sys.argv[1:]
     shutil.rmtree(classes, ignore_errors=True)
     Path(index).write_text("\n".join([INDEX_HEADER, *(index_line(Path(name)) for name in sources), ""]), "utf-8")
-    library = str(Path(__file__).parent / "lib")
-    options = ["-J-XX:TieredStopAtLevel=1", "-g", "-encoding", "UTF-8", "-sourcepath", library, "-d", classes]
+    options = ["-J-XX:TieredStopAtLevel=1", "-g", "-encoding", "UTF-8", "-d", classes]
     return subprocess.run([javac, "--release", "17", "-cp", api_jar, *options, *sources], check=False).returncode
 
 

@@ -22,17 +22,18 @@ bundled_programs = files(
   'LessonCodeRoots.java',
   'LessonUnloading.java',
   'LessonGenerations.java',
+  'LessonDirectClosure.java',
+  'LessonStalls.java',
+  'LessonLeak.java',
+  'LessonTradeOff.java',
 )
-program_library = files('lib/Narrator.java', 'lib/PrivateLoader.java', 'lib/SiblingLoader.java')
 
 custom_target(
   'programs',
   input: bundled_programs,
-  depend_files: program_library,
   output: ['index', 'classes'],
   command: [find_program('bundle.py'), jdk_home / 'bin/javac', api_jar, '@OUTPUT@', '@INPUT@'],
   install: true,
   install_dir: home_folder / 'programs',
 )
 install_data(bundled_programs, install_dir: get_option('datadir') / 'doc/rapidan/programs')
-install_data(program_library, install_dir: get_option('datadir') / 'doc/rapidan/programs/lib')

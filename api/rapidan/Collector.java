@@ -86,6 +86,16 @@ public final class Collector {
         return ordinal < 0 ? Optional.empty() : Optional.of(POINTS[ordinal]);
     }
 
+    /** Runs a cycle that heals compiled code the direct or the general way, and gives the nanoseconds of that step. */
+    public static synchronized long timeCodeRoots(boolean isDirect) {
+        runUntil(Point.BEFORE_UNLOADING);
+        chooseClosure(isDirect);
+        runUntil(Point.BEFORE_RENDEZVOUS);
+        long nanos = endTiming();
+        finishCycle();
+        return nanos;
+    }
+
     /** From now on every n-th copy, by any thread, finds no room, so that its object stays. Zero ends that. */
     public static void failEveryNthCopy(int n) {
         requireRapidan();
@@ -181,6 +191,10 @@ public final class Collector {
     private static native void release();
 
     private static native int heldOrdinal();
+
+    private static native void chooseClosure(boolean isDirect);
+
+    private static native long endTiming();
 
     private static native void failCopies(int period);
 }

@@ -150,7 +150,8 @@ static void finish_request(Generation generation, Outcome outcome, bool was_full
 }
 
 static void collect(Trigger trigger, CycleName name, CyclePlan plan) {
-    bool is_full = trigger == TRIGGER_FULL;
+    bool is_for_room = trigger == TRIGGER_OCCUPANCY || trigger == TRIGGER_ALLOCATION_FAILURE;
+    bool is_full = trigger == TRIGGER_FULL || (gc_config.stops_the_world && is_for_room);
     // A thread that stalled may have been served by the last cycle, and then wants its processor back.
     bool program_waits =
         stalls_are_under_way() || (trigger >= TRIGGER_EXPLICIT && trigger != TRIGGER_ALLOCATION_FAILURE);

@@ -64,6 +64,7 @@ void heuristics_initialize(void) {
 }
 
 void heuristics_note_allocation(void) {
+    if (gc_config.stops_the_world) return; // There is nothing to start early for.
     nursery_note_allocation();
     size_t start_bytes = word_load(&start_at_bytes);
     if (heap_occupied_bytes() >= start_bytes && word_try_cas_acq_rel(&start_at_bytes, start_bytes, SIZE_MAX))

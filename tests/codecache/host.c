@@ -3,6 +3,7 @@
 #include "codecache/host.h"
 #include "codecache/inline_cache.h"
 #include "gc/host.h"
+#include "tests/support/recorded.h"
 
 #include <string.h>
 
@@ -85,6 +86,7 @@ void host_start(size_t cache_bytes, bool direct_closure) {
     const char *error = gc_initialize(&config);
     if (!error) error = code_cache_initialize(cache_bytes, direct_closure);
     CHECK(!error, "%s", error);
+    record_test_if_asked();
     box_id = shape_register((Shape){SHAPE_PLAIN, .size_bytes = BOX_BYTES});
     list_id = shape_register((Shape){SHAPE_REF_ARRAY, .element_shift = 2});
     any_name = memory_allocate(sizeof(Symbol) + 1);

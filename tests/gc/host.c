@@ -2,6 +2,7 @@
 
 #include "gc/host.h"
 #include "support/memory.h"
+#include "tests/support/recorded.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -81,6 +82,7 @@ void host_start(GcConfig config) {
     config.soft_ms_per_free_mb = 1000;
     const char *error = gc_initialize(&config);
     CHECK(!error, "%s", error);
+    record_test_if_asked();
     classes = (HostClasses){
         .node = register_node_class(NULL),
         .refs = shape_register((Shape){SHAPE_REF_ARRAY, .element_shift = 2}),

@@ -2,6 +2,7 @@ gc_test_host = static_library(
   'gc-test-host',
   files('host.c', 'scenarios.c'),
   racing_tools,
+  recording_tools,
   dependencies: base,
   implicit_include_directories: false,
 )
@@ -13,6 +14,7 @@ test(
     'gc-tests',
     files(
       'evacuate/test_evacuation.c',
+      'evacuate/test_selection.c',
       'control/test_exhaustion.c',
       'mark/test_frozen_slots.c',
       'mark/test_handle_areas.c',

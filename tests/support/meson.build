@@ -13,6 +13,7 @@ test(
 )
 
 racing_tools = files('interleaving.c', 'threads.c')
+recording_tools = files('recorded.c')
 idle_host = files('host.c')
 
 support_tests = executable(

@@ -101,3 +101,16 @@ def test_the_example_of_the_api_steps_on_rapidan_and_says_so_elsewhere(run, buil
     assert run(build / "rapidan", "-XX:+EvacuateEveryRegion", "-cp", stepping, "Step").stdout == "true\ntrue\nfalse\n"
     errors = run(jdk / "bin/java", "-cp", stepping, "Step", code=1).stderr
     assert "UnsupportedOperationException: rapidan.Collector needs rapidan" in errors
+
+
+def test_a_copy_of_a_lesson_needs_only_the_jar(run, build, jdk, top, tmp_path):
+    jar = build / "api/rapidan.jar"
+    for source in top.glob("programs/Lesson*.java"):
+        (tmp_path / source.name).write_text(source.read_text().replace("the count", "my count"))
+    run(jdk / "bin/javac", "-cp", jar, *tmp_path.glob("*.java"))
+    assert "my count" in run(build / "rapidan", "-XX:+EvacuateEveryRegion", "-cp", f"{jar}:.", "LessonCodeRoots").stdout
+
+
+def test_without_concurrent_cycles_a_full_heap_stops_the_world(run, build):
+    log = run(build / "rapidan", "-XX:-UseConcurrentCycles", "-Xlog:gc", "-Xmx16m", "--run", "Allocation").stdout
+    assert "Pause Full" in log and "Pause Init Mark" not in log

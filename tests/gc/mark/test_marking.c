@@ -59,6 +59,18 @@ Test(marking, the_verifier_catches_an_overwrite_that_logs_nothing, .signal = SIG
     move_to_the_stack_while_marking(take_without_barrier);
 }
 
+Test(marking, what_lies_behind_a_logged_object_is_marked_too) {
+    set_root(0, new_node(0));
+    push_nodes(1, 3);
+    put(root(0), LEFT, root(1));
+    set_root(1, NULL_REF);
+    gc_run_until(HOLD_AFTER_MARK_ROOTS);
+    set_root(1, get(root(0), LEFT));
+    put(root(0), LEFT, NULL_REF);
+    gc_finish_cycle();
+    cr_assert_eq(list_length(root(1)), 3);
+}
+
 Test(marking, hazard_1_releasing_a_strong_handle_logs_its_object) {
     Slot *handle = strong_handle_new(new_node(7));
     gc_run_until(HOLD_AFTER_MARK_ROOTS);

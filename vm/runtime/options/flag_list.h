@@ -24,6 +24,7 @@
     X(MaxFDLimit, raise_descriptor_limit, true, 0, 1, "raise the soft limit on open files to the hard one") \
     X(SoftRefLRUPolicyMSPerMB, soft_ms_per_free_mb, 1000, 0, INT64_MAX, "ms an unused soft referent lives, per free MiB") \
     X(ConcGCThreads, gc_worker_count, 0, 0, 256, "collector workers; 0: by the number of processors") \
+    X(UseConcurrentCycles, concurrent_cycles, true, 0, 1, "if off, a filling heap gets a full collection, to compare with") \
     X(UseYoungGeneration, young_generation, true, 0, 1, "run young cycles; if off, each cycle traces the whole heap") \
     X(VerifyGC, verify_gc, false, 0, 1, "check the heap at each phase boundary, and poison freed regions") \
     X(StressGC, stress_gc, false, 0, 1, "run cycles back to back, evacuating every region") \

@@ -44,7 +44,7 @@ typedef struct {
     bool raise_descriptor_limit;
     bool use_container_limits;
 
-    bool young_generation, verify_gc, stress_gc, evacuate_every_region;
+    bool concurrent_cycles, young_generation, verify_gc, stress_gc, evacuate_every_region;
     const char *broken_safeguard; // Its name, or NULL.
     bool class_unloading;         // Off by -Xnoclassgc.
     bool direct_code_root_closure;

@@ -1,3 +1,5 @@
+package rapidan.lessons;
+
 import java.lang.ref.WeakReference;
 
 /** Borrows one class from a sibling that it knows only weakly, as a bundle may know the provider of a package. */

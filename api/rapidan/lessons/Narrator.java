@@ -1,3 +1,5 @@
+package rapidan.lessons;
+
 import rapidan.Collector;
 
 /**

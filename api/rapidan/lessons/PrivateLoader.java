@@ -1,7 +1,10 @@
+package rapidan.lessons;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ref.WeakReference;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * A loader with its own copy of one class of the class path, as a plug-in host or an application server makes for each
@@ -36,6 +39,7 @@ public class PrivateLoader extends ClassLoader {
     /** Runs a collection, and names the loaders that are still there after it. */
     public static List<String> survivors(List<WeakReference<ClassLoader>> watched) {
         System.gc();
-        return watched.stream().map(WeakReference::get).filter(loader -> loader != null).map(ClassLoader::getName).toList();
+        return watched.stream().map(WeakReference::get).filter(loader -> loader != null).map(ClassLoader::getName)
+                .collect(Collectors.toList());
     }
 }
