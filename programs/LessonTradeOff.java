@@ -56,7 +56,7 @@ public class LessonTradeOff {
 
     /** Latency is on a scale of powers of ten, from 0.1 ms to a second. */
     static String draw(List<Result> results) {
-        double most = results.stream().mapToDouble(Result::perMilli).max().orElseThrow() * 1.1;
+        double most = 400 * Math.ceil(results.stream().mapToDouble(Result::perMilli).max().orElseThrow() / 400);
         StringBuilder parts = new StringBuilder();
         for (int step = 0; step <= 4; step++) {
             int x = 80 + 130 * step, y = 340 - 75 * step;
@@ -67,9 +67,9 @@ public class LessonTradeOff {
         for (Result result : results) {
             double x = 80 + 130 * Math.max(Math.log10(result.slowestMillis * 10), 0), y = 340 - 300 * result.perMilli / most;
             parts.append(format("<circle cx='%.0f' cy='%.0f' r='6' fill='%s'/>%n", x, y, result.way[2]));
-            if (results.indexOf(result) < WAYS.length)
-                parts.append(format("<text x='%.0f' y='%.0f' fill='%s'>%s</text>%n", x + 10, y - 8, result.way[2], result.way[0]));
         }
+        for (int i = 0; i < WAYS.length; i++)
+            parts.append(format("<text x='475' y='%d' fill='%s'>%s</text>%n", 62 + 20 * i, WAYS[i][2], WAYS[i][0]));
         return format("""
                 <svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 680 400' font-family='sans-serif' font-size='15'>
                 <rect width='680' height='400' fill='white'/>

@@ -54,7 +54,11 @@ def test_the_java_runner_notices_each_kind_of_failure(run, top, build, tmp_path,
 def test_the_benchmark_prints_ratios_to_a_peer(run, top, build):
     table = run(top / "bench/run", "--build", build, "--only", "Hello", "--runs", 1).stdout
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines() if "Hello" in line]
-    assert [(row[0], row[2]) for row in rows] == [("Hello wall_ms", "shenandoah"), ("Hello rss_mb", "shenandoah")]
+    assert [(row[0], row[2]) for row in rows] == [
+        ("Hello wall_ms", "java"),
+        ("Hello wall_ms", "shenandoah"),
+        ("Hello rss_mb", "shenandoah"),
+    ]
     for _, ours, _, theirs, ratio, *_ in rows:
         ours, theirs = (float(cell.split()[0].replace(",", "")) for cell in (ours, theirs))
         assert float(ratio) == pytest.approx(ours / theirs, rel=0.02, abs=0.01)

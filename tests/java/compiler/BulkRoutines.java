@@ -52,7 +52,7 @@ public class BulkRoutines {
             digest.add(odd.indexOf('\u00e9')).add(odd.indexOf(filler, offset)).add(plain.indexOf('\u00e9', offset));
             digest.add(odd.indexOf(odd.substring(Math.max(0, length - 3 - offset)))).add(odd.indexOf("abca", offset)).add(odd.indexOf("\u00e9a", 1));
         }
-        digest.add("a".repeat(length).concat("ba").indexOf("a".repeat(length / 3) + "ba"));
+        digest.add("a".repeat(length).concat("ba").indexOf("a".repeat(Math.min(length / 3, 40)) + "ba"));
     }
 
     static void codings(int offset, int length) {

@@ -12,7 +12,7 @@ static DumpedField describe(const Field *field) {
     return (DumpedField){field->name->text,
                          field->offset,
                          is_object ? HPROF_OBJECT : field->type,
-                         is_object ? sizeof(uint64_t) : 1 << type_size_shift(field->type),
+                         is_object ? sizeof(uint64_t) : (size_t)1 << type_size_shift(field->type),
                          field->traits & TRAIT_REFERENT ? FROM_REFERENT : FROM_FIELD,
                          field->traits & TRAIT_INJECTED};
 }
