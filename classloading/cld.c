@@ -4,6 +4,7 @@
 #include "classloading/host.h"
 #include "classloading/link/definition.h"
 #include "classloading/modules.h"
+#include "classloading/probes.h"
 #include "gc/handles.h"
 #include "logging/log.h"
 #include "support/memory.h"

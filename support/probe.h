@@ -6,7 +6,6 @@
 // Invariant: a probe changes no outcome, only when things happen. While nobody observes, it costs a load and a branch.
 #pragma once
 
-#include "classloading/probes.h"
 #include "support/atomic.h"
 
 EXTERN AtomicByte probes_are_on; // From the first observer on, for good.
