@@ -30,6 +30,8 @@ MODES: dict[str, list[str]] = {
     "comp": ["-Xcomp"],
     "deopt": ["-Xcomp", "-XX:+StressDeoptimization"],
 }
+# They measure, or use flags that java lacks. test_lessons.py runs them.
+ONLY_IN_LESSONS = ("LessonDirectClosure", "LessonLeak", "LessonTradeOff")
 KNOWN_VERSIONS = (17, 21, 25)
 NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED"  # Without it, JDK 25 warns of each library that is loaded.
 
@@ -179,7 +181,7 @@ class Program:
 def select(names: list[str]) -> list[Path]:
     """The sources of the named tests, folders and files; of all tests and bundled programs, if none is named."""
     known = sorted(path for path in LIBRARY.parent.glob("*/*.java") if path.parent != LIBRARY)
-    known += sorted(API.parent.glob("programs/*.java"))
+    known += [path for path in sorted(API.parent.glob("programs/*.java")) if path.stem not in ONLY_IN_LESSONS]
     chosen = []
     for name in names:
         matches = [path for path in known if name in (path.stem, path.parent.name, f"{path.parent.name}/{path.stem}")]

@@ -13,6 +13,7 @@ test('exports', find_program('exports.sh'), args: [libjvm, jdk_home])
 profile_tests = executable(
   'profile_tests',
   files('../../classloading/parts/bytecodes.c', '../codecache/host.c', 'runtime/test_profile.c'),
+  recording_tools,
   link_with: [vm_library, codecache_library, gc_library, logging_library, support_library],
   dependencies: [base, criterion],
 )
