@@ -56,7 +56,7 @@ static void free_options(void) {
     VECTOR_FREE(&options.vm_arguments);
     VECTOR_FREE(&options.boot_class_path);
     VECTOR_FREE(&options.assertion_rules);
-    while (options.agents.count) free((void *)VECTOR_POP(&options.agents).library);
+    while (options.agents.count) free(VECTOR_POP(&options.agents).library);
     VECTOR_FREE(&options.agents);
 }
 

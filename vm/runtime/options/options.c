@@ -121,7 +121,7 @@ static bool take_agent(Reading *reading, const char *option, const char *rest) {
 }
 
 static bool take_java_agent(Reading *reading, const char *option, const char *jar) {
-    VECTOR_PUSH(&options.agents, (AgentOption){"instrument", jar});
+    VECTOR_PUSH(&options.agents, (AgentOption){memory_copy_string("instrument"), jar});
     return properties_take_option("--add-modules=java.instrument");
 }
 
