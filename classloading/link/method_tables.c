@@ -21,10 +21,10 @@ static Method **index_entry(MethodIndex index, const Method *like) {
     }
 }
 
-static MethodIndex index_methods(const Class *class) {
+static MethodIndex index_methods(const Class *class, Table *searched) {
     uint32_t capacity = 4;
     while (capacity < 2U * class->method_count) capacity *= 2;
-    MethodIndex index = {NEW_ARRAY(Method *, capacity), capacity - 1, NEW(Table)};
+    MethodIndex index = {NEW_ARRAY(Method *, capacity), capacity - 1, searched};
     for (Method *method = class->methods; method < class->methods + class->method_count; method++)
         if (method_is_virtual(method)) *index_entry(index, method) = method;
     return index;
@@ -178,7 +178,8 @@ static void number_interface_methods(Class *interface) {
 
 bool class_build_method_tables(Class *class, LoadError *error) {
     if (class->super) collect_interfaces(class);
-    MethodIndex own = index_methods(class);
+    Table searched = {0};
+    MethodIndex own = index_methods(class, &searched);
     bool is_legal = class->is_trusted || check_no_final_is_overridden(class, own, error);
     if (is_legal && class_is_interface(class)) {
         inherit_vtable(class);
@@ -188,7 +189,6 @@ bool class_build_method_tables(Class *class, LoadError *error) {
         for (uint32_t i = 0; i < class->itable_length; i++) fill_row(class, own, &class->itable[i]);
     }
     free(own.entries);
-    table_free(own.searched);
-    free(own.searched);
+    table_free(&searched);
     return is_legal;
 }

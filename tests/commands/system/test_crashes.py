@@ -104,17 +104,8 @@ def full_pipe():
     os.close(writing)
 
 
-def test_a_section_that_hangs_is_given_up_and_the_rest_is_saved(build, here, made, full_pipe, without_sanitizer):
-    program = [
-        oracle.NATIVE_ACCESS,
-        "-XX:ErrorFile=report",
-        "-cp",
-        made("Crashing.java"),
-        "Crashing",
-        made("crashing.c"),
-        "null",
-    ]
-    command = [build / "rapidan", *program]
+def test_a_section_that_hangs_is_given_up_and_the_rest_is_saved(build, here, null_crash, full_pipe, without_sanitizer):
+    command = [build / "rapidan", *null_crash]
     done = subprocess.run(command, cwd=here, env=oracle.ENVIRONMENT, stderr=full_pipe, timeout=120)
     assert done.returncode == -SIGSEGV
     report = (here / "report").read_text()

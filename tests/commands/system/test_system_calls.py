@@ -70,17 +70,8 @@ def test_a_refusal_from_any_call_onwards_is_an_error_and_never_a_crash(unkind, e
     assert not answered and outcomes >= {"no start", "threads: threw java.lang.OutOfMemoryError"}
 
 
-def test_a_crash_report_comes_whole_through_short_writes(unkind, made, here):
-    program = [
-        oracle.NATIVE_ACCESS,
-        "-XX:ErrorFile=report",
-        "-cp",
-        made("Crashing.java"),
-        "Crashing",
-        made("crashing.c"),
-        "null",
-    ]
-    done, answered = unkind("write", *program, code=-signal.SIGSEGV)
+def test_a_crash_report_comes_whole_through_short_writes(unkind, null_crash, here):
+    done, answered = unkind("write", *null_crash, code=-signal.SIGSEGV)
     assert answered and done.stderr == (here / "report").read_text() and "Java_Crashing_writeThroughNull" in done.stderr
 
 

@@ -24,10 +24,14 @@ static bool add_catch(CatchList *list, Catch catch, Destination destination) {
     return catch.class;
 }
 
+static bool handler_has_run(const Method *method, const ExceptionHandler *handler) {
+    Cell *cells = method_cells(method);
+    return cells && u16_load(&cells[handler->handler_bci].operation);
+}
+
 static bool add_handler(Builder *builder, CatchList *list, Activation *frame, const ExceptionHandler *handler) {
     Class *class = handler->catch_index ? resolved_class(method_source(frame->method), handler->catch_index) : NULL;
-    Cell *cells = method_cells(frame->method);
-    bool has_run = cells && u16_load(&cells[handler->handler_bci].operation);
+    bool has_run = handler_has_run(frame->method, handler);
     bool is_compiled = (has_run || !builder->task->may_speculate) && (class || !handler->catch_index);
     return add_catch(list, (Catch){class, is_compiled}, (Destination){frame, handler->handler_bci});
 }
@@ -138,8 +142,7 @@ static Destination find_ignoring_handler(Builder *builder, TrapReason reason, bo
                 handler->catch_index ? resolved_class(method_source(method), handler->catch_index) : NULL;
             if (class && !catches_failure(class, reason)) continue;
             bool ignores = handler_ignores_exception(method, handler);
-            *has_run &=
-                class && method_cells(method) && u16_load(&method_cells(method)[handler->handler_bci].operation);
+            *has_run &= class && handler_has_run(method, handler);
             if (ignores || class || !handler->catch_index)
                 return (Destination){ignores ? frame : NULL, handler->handler_bci};
         }

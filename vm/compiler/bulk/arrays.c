@@ -31,7 +31,7 @@ size_t job_first_difference(const Job *job, unsigned one, size_t one_start, unsi
 
 static int64_t mismatch(const Job *job, int64_t first, unsigned other, int64_t other_first, int64_t count) {
     if (ref_is_null(job_object(job, 0))) return DECLINED;
-    unsigned shift = array_shift(job_object(job, 0));
+    unsigned shift = array_element_shift(job_object(job, 0));
     if (!job_spans(job, 0, first, count, 1 << shift) || !job_spans(job, other, other_first, count, 1 << shift))
         return DECLINED;
     int64_t at =
@@ -59,7 +59,7 @@ static void fill_bytes(uint8_t *to, size_t size_bytes, uint64_t pattern, unsigne
 
 static int64_t fill(const Job *job, int64_t first, int64_t count, uint64_t value) {
     static const uint64_t REPEATERS[] = {1, 0x0001000100010001, 0x0000000100000001, 1};
-    unsigned shift = array_shift(job_object(job, 0));
+    unsigned shift = array_element_shift(job_object(job, 0));
     if (!job_spans(job, 0, first, count, 1 << shift)) return DECLINED;
     uint64_t pattern = (value & UINT64_MAX >> (64 - (8 << shift))) * REPEATERS[shift];
     EACH_PIECE(piece, count << shift, 1)

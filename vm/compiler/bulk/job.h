@@ -25,9 +25,8 @@ static inline uint8_t *job_bytes(const Job *job, unsigned which, size_t offset) 
     return (uint8_t *)array_data(job_object(job, which)) + offset;
 }
 
-static inline unsigned array_shift(Ref array) { return gc_shapes[object_class_id(array)].element_shift; }
 static inline int64_t array_bytes(Ref array) {
-    return ref_is_null(array) ? -1 : (int64_t)array_length(array) << array_shift(array);
+    return ref_is_null(array) ? -1 : (int64_t)array_length(array) << array_element_shift(array);
 }
 
 // Whether the array has these elements, each of `size` bytes, and the job may take that many.

@@ -72,15 +72,13 @@ static bool copy_checking_each(JavaThread *thread, Ref from, size_t from_index, 
     return true;
 }
 
-static unsigned element_shift(Ref array) { return gc_shapes[object_class_id(array)].element_shift; }
-
 static bool needs_no_store_checks(Ref from, Ref to) {
     return object_class_id(from) == object_class_id(to) ||
            (class_is_array(object_class(to)) && class_is_subtype(object_class(from), object_class(to)));
 }
 
 ALWAYS_INLINE void copy_unchecked(Ref from, size_t from_index, Ref to, size_t to_index, size_t count) {
-    unsigned shift = element_shift(from);
+    unsigned shift = array_element_shift(from);
     void *target = (char *)array_data(to) + (to_index << shift),
          *source = (char *)array_data(from) + (from_index << shift);
     if (gc_shapes[object_class_id(from)].kind == SHAPE_REF_ARRAY)
@@ -111,7 +109,7 @@ static NOINLINE void copy_in_pieces(JavaThread *thread, Ref from, size_t from_in
     HANDLE_SCOPE(thread);
     Handle source = handle_new(thread, from), target = handle_new(thread, to);
     bool is_unchecked = needs_no_store_checks(from, to);
-    Piece piece = pieces_of(length, (size_t)1 << element_shift(from));
+    Piece piece = pieces_of(length, (size_t)1 << array_element_shift(from));
     piece.is_backwards = ref_same(from, to) && from_index < to_index;
     while (piece_next(&piece)) {
         size_t source_index = from_index + piece.start, target_index = to_index + piece.start;
@@ -134,7 +132,7 @@ void array_copy(JavaThread *thread, Ref from, int32_t from_index, Ref to, int32_
 void array_transfer(JavaThread *thread, Ref array, size_t index, size_t count, void *native, Direction direction) {
     HANDLE_SCOPE(thread);
     Handle handle = handle_new(thread, array);
-    unsigned shift = element_shift(array);
+    unsigned shift = array_element_shift(array);
     for (Piece piece = pieces_of(count, (size_t)1 << shift); piece_next(&piece);) {
         char *inside = (char *)array_data(deref(handle)) + ((index + piece.start) << shift);
         char *outside = (char *)native + (piece.start << shift);

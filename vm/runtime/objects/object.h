@@ -37,6 +37,7 @@ BasicType box_read(Ref box, Value *value);                    // TYPE_VOID if it
 
 static inline Ref get_ref(Ref object, size_t offset) { return gc_load(ref_slot(object, offset)); }
 static inline void set_ref(Ref object, size_t offset, Ref value) { gc_store(ref_slot(object, offset), value); }
+static inline unsigned array_element_shift(Ref array) { return gc_shapes[object_class_id(array)].element_shift; }
 static inline Ref array_get(Ref array, size_t index) { return gc_load(array_slot(array, index)); }
 static inline void array_set(Ref array, size_t index, Ref value) { gc_store(array_slot(array, index), value); }
 // Reference.referent is weak by every route. A finalizer must still get the object that only it reaches.
