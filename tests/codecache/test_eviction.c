@@ -6,13 +6,13 @@
 
 TestSuite(eviction, .timeout = 60);
 
-// The sweep's own number: a cycle that the full cache has asked for may begin the next one at any time.
 static size_t pass(void) { return code_cache_evict_idle(host_sweep()); }
 
 Test(eviction, only_what_was_neither_called_nor_on_a_stack_between_two_passes_goes) {
     host_start(256 * KB, true);
     NMethod *called = install_plain(0), *running = install_plain(0), *cold = install_plain(0);
     while (install_plain(0)) continue;
+    collect(); // The full cache has asked for a cycle. If that came later, it would free `cold` under the test's eyes.
     cr_assert(code_cache_is_short());
     cr_assert_eq(pass(), 0);
     cr_assert_neq(pointer_load(&called->details->method->entry), called->details->code);

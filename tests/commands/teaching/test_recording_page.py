@@ -123,7 +123,7 @@ def test_a_long_run_is_bounded_and_says_what_it_thinned(page_of, here):
     assert (here / "run.html").stat().st_size < 33 << 20
     assert re.search(r"region maps \([\d,]+ of [\d,]+ events; one cycle in \d+", page["notices"])
     assert re.search(r"1,\d\d\d cycles", page["summary"])
-    page.press("r")
+    page.find("#scrub")[0].send_keys(Keys.END)  # The page may open on a cycle that came before the heap was full.
     assert re.search(r"traced \(blue is live\) 1,[56]\d\d", page["region-legend"])
 
 
