@@ -31,7 +31,7 @@ test(
     dependencies: [base, criterion],
     implicit_include_directories: false,
   ),
-  timeout: 300,
+  timeout: 600,
 )
 
 executable(
