@@ -78,7 +78,7 @@ struct Class {
     Class *original;           // NULL unless this is a later version of that class.
 };
 
-EXTERN Class **classes_by_id; // Never moves. NULL where the id is free.
+EXTERN Class **classes_by_id; // Never moves, and lies below 2 GiB. NULL where the id is free.
 
 static inline Class *object_class(Ref object) { return classes_by_id[object_class_id(object)]; }
 static inline Ref class_mirror(const Class *class) { return gc_load(class->mirror); }

@@ -43,7 +43,7 @@ static Cld *cld_new(CldKind kind, Symbol *name, Ref loader) {
 }
 
 bool classloading_initialize(size_t max_metadata_bytes, bool unloads) {
-    classes_by_id = memory_try_reserve(MAX_CLASS_IDS * sizeof(Class *));
+    classes_by_id = memory_try_reserve_low(MAX_CLASS_IDS * sizeof(Class *));
     if (!classes_by_id) return false;
     unloads_classes = unloads;
     metadata_set_limit(max_metadata_bytes);

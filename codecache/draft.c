@@ -89,6 +89,7 @@ static void write_lists(Draft *draft, const SiteDraft *site) {
 void draft_add_site(Draft *draft, const SiteDraft *site) {
     ASSERT(site->scope, "the site at %u has no scope", site->return_offset);
     VECTOR_PUSH(&draft->sites, (SiteEntry){site->return_offset, (uint32_t)draft->stream.count});
+    if (site->twin_offset) VECTOR_PUSH(&draft->sites, (SiteEntry){site->twin_offset, (uint32_t)draft->stream.count});
     write_number(draft, site->kind);
     write_lists(draft, site);
     if (site->kind == SITE_CALL) {

@@ -66,6 +66,7 @@ typedef struct {
 typedef struct {
     SiteKind kind;
     uint32_t return_offset;    // From the start of the code. Sites may be added in any order.
+    uint32_t twin_offset;      // Zero, or a second place where all of this holds.
     const int32_t *references; // The frame words that hold references, each once, those of the scopes too.
     uint32_t reference_count;
     const Scope *scope; // The innermost.

@@ -30,19 +30,24 @@ static bool read_item(const uint8_t **at, uint64_t *item) {
     return true;
 }
 
-static const uint8_t *find_record(const NMethodDetails *details, const uint8_t *pc) {
+// NULL if there is none.
+static const SiteEntry *find_entry(const NMethodDetails *details, const uint8_t *pc) {
     uint32_t offset = (uint32_t)(pc - details->code);
     const SiteEntry *entry = details->sites;
     for (size_t count = details->site_count; count > 1; count -= count / 2)
         if (entry[count / 2].return_offset <= offset) entry += count / 2;
-    CHECK(details->site_count && entry->return_offset == offset, "nmethod %u of %s has no site at offset %u",
-          details->compile_id, details->method->name->text, offset);
-    return details->stream + entry->start;
+    return details->site_count && entry->return_offset == offset ? entry : NULL;
 }
 
+bool site_exists(const NMethod *nmethod, const uint8_t *pc) { return find_entry(nmethod->details, pc); }
+
 Site site_at(const NMethod *nmethod, const uint8_t *pc) {
-    const uint8_t *at = find_record(nmethod->details, pc);
-    Site site = {.details = nmethod->details, .kind = *at++};
+    const NMethodDetails *details = nmethod->details;
+    const SiteEntry *entry = find_entry(details, pc);
+    CHECK(entry, "nmethod %u of %s has no site at offset %td", details->compile_id, details->method->name->text,
+          pc - details->code);
+    const uint8_t *at = details->stream + entry->start;
+    Site site = {.details = details, .kind = *at++};
     site.references = skip_list(&at);
     site.calls = skip_list(&at);
     site.oops = skip_list(&at);

@@ -23,6 +23,7 @@ enum { LOCATION_KIND_BITS = 3 };
 
 // `pc` is the return address of a call in the nmethod.
 Site site_at(const NMethod *nmethod, const uint8_t *pc);
+bool site_exists(const NMethod *nmethod, const uint8_t *pc);
 
 bool site_next_reference(Site *site, int32_t *frame_word);
 bool site_next_oop(Site *site, uint32_t *index); // The embedded oops that the state names.

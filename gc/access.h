@@ -22,13 +22,15 @@ typedef struct {
     uintptr_t raw_address;
 } Root;
 
-// Where a reference is stored for all threads: a field, an element or a handle. It holds the address shifted right.
+// Where a reference is stored for all threads: a field, an element or a handle. It holds the address, shifted right if
+// the heap ends above 4 GiB. The shift delays every load that follows a reference, so a small heap does without.
 typedef struct Slot Slot;
-enum { SLOT_BYTES = 4, SLOT_SHIFT = 3 };
+enum { SLOT_BYTES = 4, MAX_SLOT_SHIFT = 3 };
+EXTERN unsigned gc_slot_shift;
 
 enum {
     REGION_SHIFT = 18,
-    MAX_REGIONS = 1 << (32 + SLOT_SHIFT - REGION_SHIFT), // Side tables cover all that a slot can name.
+    MAX_REGIONS = 1 << (32 + MAX_SLOT_SHIFT - REGION_SHIFT), // Side tables cover all that a slot can name.
 };
 
 // What the store barrier asks of a region. A free one, and that of null, has none of these traits.
@@ -38,7 +40,7 @@ enum {
     REGION_REMEMBERS = 4, // It is old, or is about to be. A slot in it is remembered when it is given a reference to
     REGION_MAY_MOVE = REGION_YOUNG | REGION_CANDIDATE, // one of these.
 };
-EXTERN AtomicByte *gc_region_traits; // It lies below 2 GiB, so that an instruction can hold its address.
+EXTERN AtomicByte *gc_region_traits; // It lies below 2 GiB.
 static inline uint8_t region_traits_at(uintptr_t address) {
     return byte_load(&gc_region_traits[address >> REGION_SHIFT]);
 }
@@ -96,7 +98,7 @@ ALWAYS_INLINE void gc_after_store(Slot *slot, uintptr_t address) {
 
 // Copies the object if need be, and heals the slot.
 ALWAYS_INLINE Ref gc_load(Slot *slot) {
-    uintptr_t address = (uintptr_t)u32_load_acquire((AtomicU32 *)slot) << SLOT_SHIFT;
+    uintptr_t address = (uintptr_t)u32_load_acquire((AtomicU32 *)slot) << gc_slot_shift;
     if (UNLIKELY(byte_load(&gc_barriers) & BARRIER_FORWARDING)) address = gc_load_slow(slot, address);
     return ref_from_address(address);
 }
@@ -104,7 +106,7 @@ ALWAYS_INLINE Ref gc_load(Slot *slot) {
 // While marking, logs the value it overwrites. A volatile store adds fence_full().
 ALWAYS_INLINE void gc_store(Slot *slot, Ref value) {
     if (UNLIKELY(byte_load(&gc_barriers) & BARRIER_MARKING)) gc_log_overwritten(slot);
-    u32_store_release((AtomicU32 *)slot, (uint32_t)(ref_address(value) >> SLOT_SHIFT));
+    u32_store_release((AtomicU32 *)slot, (uint32_t)(ref_address(value) >> gc_slot_shift));
     gc_after_store(slot, ref_address(value));
 }
 

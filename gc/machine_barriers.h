@@ -1,20 +1,20 @@
 // The barriers and the allocation path, as facts for a compiler. `thread` is the running GcThread, whose `barriers`
 // byte changes only at its safepoints; no test of it, and no address, may be carried over one except in a Root.
 //
-// Load:    address = slot << SLOT_SHIFT
-//          if (thread->barriers & BARRIER_FORWARDING && gc_collection_set_map[address >> REGION_SHIFT])
-//              address = gc_load_slow(&slot, address)         Null needs no test. The map's test may be left out.
+// Load:    if (thread->barriers & BARRIER_FORWARDING && gc_collection_set_map[slot << gc_slot_shift >> REGION_SHIFT])
+//              gc_load(&slot)                                 Null needs no test. The map's test may be left out.
+//          address = slot << gc_slot_shift                    Once healed, a slot never holds an old copy again.
 //
 // Store:   if (thread->barriers & BARRIER_MARKING && (old = slot) != 0)
 //              if (thread->marking_top == thread->marking_bottom) gc_log_slow(thread, old)
 //              else *--thread->marking_top = old              Or, for all three lines, gc_log_overwritten(&slot).
-//          slot = address >> SLOT_SHIFT                       A slot known to hold null needs none of the above.
+//          slot = address >> gc_slot_shift                    A slot known to hold null needs none of the above.
 //          if (gc_region_traits[object >> REGION_SHIFT] & REGION_REMEMBERS
 //              && gc_region_traits[address >> REGION_SHIFT] & REGION_MAY_MOVE)
 //              gc_remember(&slot)                             Or slot_set_add(&gc_remembered, &slot).
 //          An object that was allocated since the last safepoint needs neither barrier.
 //
-// Weak:    address = thread->barriers ? gc_load_weak_address(&slot, mode) : slot << SLOT_SHIFT
+// Weak:    address = thread->barriers ? gc_load_weak_address(&slot, mode) : slot << gc_slot_shift
 //
 // CAS and exchange: the functions below.
 //

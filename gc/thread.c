@@ -46,8 +46,13 @@ static void mark_roots(GcThread *thread, Generation generation) {
     thread->is_dormant = !(processor.traits_seen & REGION_YOUNG) && &thread->mutator != current_mutator;
 }
 
-void gc_thread_process_roots(GcThread *thread) {
+static void copy_barriers(GcThread *thread) {
     thread->barriers = byte_load(&gc_barriers);
+    thread->is_forwarding = thread->barriers & BARRIER_FORWARDING;
+}
+
+void gc_thread_process_roots(GcThread *thread) {
+    copy_barriers(thread);
     if (thread->epoch == gc_epochs.current) return;
     RECORDED_WORK("Processing a stack");
     thread->epoch = gc_epochs.current;
@@ -61,7 +66,7 @@ void gc_thread_process_roots(GcThread *thread) {
 // if it wakes in the middle of a cycle it still heals the code on its stack.
 void gc_thread_catch_up(GcThread *thread) {
     if (thread->is_dormant && !gc_epochs.concerns_old)
-        thread->barriers = byte_load(&gc_barriers);
+        copy_barriers(thread);
     else
         gc_thread_process_roots(thread);
 }
@@ -76,7 +81,7 @@ void support_host_resume(Mutator *self) {
 void gc_thread_attach(GcThread *self) {
     mutator_attach(&self->mutator);
     self->epoch = gc_epochs.current;
-    self->barriers = byte_load(&gc_barriers);
+    copy_barriers(self);
     closing_detain(&self->mutator);
 }
 

@@ -9,8 +9,9 @@
 // Compiled code reads and writes the fields down to the blank line.
 typedef struct GcThread {
     Mutator mutator;
-    uint8_t barriers;                       // A copy of gc_barriers, one load away from the thread's register.
-    uintptr_t buffer_top, buffer_end;       // The allocation buffer. What lies between them is already zero.
+    uint8_t barriers;                 // A copy of gc_barriers, one load away from the thread's register.
+    uint32_t is_forwarding;           // One bit of that as a word, which a method's entry tests along with others.
+    uintptr_t buffer_top, buffer_end; // The allocation buffer. What lies between them is already zero.
     uint32_t *marking_top, *marking_bottom; // Overwritten slot values are pushed downwards; full when equal.
 
     uint64_t epoch;         // The one that its roots were last processed for.

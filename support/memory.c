@@ -109,6 +109,20 @@ void *memory_try_reserve(size_t size_bytes) {
     return start == MAP_FAILED ? NULL : start;
 }
 
+bool memory_try_reserve_at(uintptr_t wanted, size_t size_bytes) {
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
+    void *start = mmap((void *)wanted, size_bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
+    if (start != MAP_FAILED && (uintptr_t)start != wanted)
+        munmap(start, size_bytes); // An old kernel took it as a hint.
+    return (uintptr_t)start == wanted;
+}
+
+void *memory_try_reserve_low(size_t size_bytes) {
+    for (uintptr_t start = 128 * MB; start + size_bytes <= 2 * GB; start += 32 * MB)
+        if (memory_try_reserve_at(start, size_bytes)) return (void *)start;
+    return NULL;
+}
+
 // With the flags of the C library's stacks, so that the kernel can count it as one mapping with a guard page beside it.
 void *memory_try_reserve_inaccessible(size_t size_bytes) {
     void *start = mmap(NULL, size_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);

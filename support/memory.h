@@ -23,6 +23,8 @@ size_t memory_affordable_length(size_t length);
 
 // Zeroed address space whose pages cost nothing until they are touched. NULL if the system refuses.
 void *memory_try_reserve(size_t size_bytes);
+bool memory_try_reserve_at(uintptr_t wanted, size_t size_bytes);
+void *memory_try_reserve_low(size_t size_bytes); // Below 2 GiB, so that an instruction can hold its address.
 // The same, but nothing may be touched until it is committed. Unlike the above, the rest does not count against
 // `ulimit -d`, is not locked by mlockall(), and is never given huge pages.
 void *memory_try_reserve_inaccessible(size_t size_bytes);

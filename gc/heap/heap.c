@@ -16,6 +16,7 @@ static const size_t SMALL_PAGES_BYTES = 4 * MB; // A huge page would be most of 
 GcConfig gc_config;
 Region gc_regions[MAX_REGIONS];
 READ_MOSTLY AtomicByte *gc_region_traits;
+READ_MOSTLY unsigned gc_slot_shift;
 READ_MOSTLY Epochs gc_epochs = {.current = 1};
 
 // The run that is being filled. It is dropped, unseen, when its epoch has passed. Until an object reaches a region that
@@ -40,27 +41,12 @@ static size_t used_bytes;
 static AtomicWord copied_count; // Regions that copies have taken in this cycle. They come out of the reserve first.
 static AtomicWord free_count, young_count, committed_count, reserve_count, allocated_bytes; // Written under the lock.
 
-static bool try_map_at(uintptr_t wanted, size_t size_bytes) {
-    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
-    void *start = mmap((void *)wanted, size_bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
-    if (start != MAP_FAILED && (uintptr_t)start != wanted)
-        munmap(start, size_bytes); // An old kernel took it as a hint.
-    return (uintptr_t)start == wanted;
-}
-
 // References are zero-based, so the heap must lie low. The first place also suits AddressSanitizer.
 static uintptr_t try_map_low(size_t size_bytes) {
     static const uintptr_t starts[] = {256 * MB, 2 * GB, 4 * GB, 8 * GB};
     for (size_t i = 0; i < COUNT_OF(starts) && starts[i] + size_bytes <= (size_t)MAX_REGIONS * REGION_BYTES; i++)
-        if (try_map_at(starts[i], size_bytes)) return starts[i];
+        if (memory_try_reserve_at(starts[i], size_bytes)) return starts[i];
     return 0;
-}
-
-// Just below the heap, or anywhere else that 31 bits reach.
-static bool try_map_traits(void) {
-    for (uintptr_t start = 255 * MB; !gc_region_traits && start < 2 * GB; start += 64 * MB)
-        if (try_map_at(start, MAX_REGIONS)) gc_region_traits = (AtomicByte *)start;
-    return gc_region_traits;
 }
 
 const char *heap_reserve(size_t max_bytes) {
@@ -68,7 +54,9 @@ const char *heap_reserve(size_t max_bytes) {
     if (max_bytes > MAX_HEAP_BYTES) return "Too large maximum heap: the limit is 31G";
     size_t size_bytes = align_up(max_bytes, REGION_BYTES);
     uintptr_t start = try_map_low(size_bytes);
-    if (!start || !try_map_traits() || !marks_try_reserve(start + size_bytes) ||
+    gc_slot_shift = start + size_bytes <= 4 * GB ? 0 : MAX_SLOT_SHIFT;
+    gc_region_traits = memory_try_reserve_low(MAX_REGIONS);
+    if (!start || !gc_region_traits || !marks_try_reserve(start + size_bytes) ||
         !remembered_try_reserve(start, start + size_bytes))
         return "Could not reserve enough space for object heap";
     if (size_bytes > SMALL_PAGES_BYTES)

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "gc/heap/regions.h"
+#include "gc/object.h"
 
 typedef enum {
     STRENGTH_FINAL, // Reached only through an object that awaits finalization.
@@ -22,7 +23,7 @@ EXTERN AtomicWord *gc_mark_bitmaps[2]; // By Strength.
 static inline AtomicWord *mark_word(uintptr_t address, Strength strength) {
     return &gc_mark_bitmaps[strength][address >> MARK_WORD_SHIFT];
 }
-static inline uintptr_t mark_bit(uintptr_t address) { return (uintptr_t)1 << (address >> SLOT_SHIFT & 63); }
+static inline uintptr_t mark_bit(uintptr_t address) { return (uintptr_t)1 << (address / OBJECT_ALIGNMENT & 63); }
 static inline bool mark_is_set(uintptr_t address, Strength strength) {
     return word_load(mark_word(address, strength)) & mark_bit(address);
 }
@@ -64,7 +65,7 @@ ALWAYS_INLINE void marks_each_object(const Region *region, ObjectVisitor *visit,
     uintptr_t bottom = region_bottom(region);
     for (uintptr_t block = bottom; block < bottom + REGION_BYTES; block += 1 << MARK_WORD_SHIFT)
         for (uintptr_t bits = marks_at(block); bits; bits &= bits - 1)
-            visit(block + ((uintptr_t)__builtin_ctzl(bits) << SLOT_SHIFT), context);
+            visit(block + (uintptr_t)__builtin_ctzl(bits) * OBJECT_ALIGNMENT, context);
 }
 
 MUST_USE bool marks_try_reserve(uintptr_t heap_end);

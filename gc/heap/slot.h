@@ -3,8 +3,8 @@
 
 #include "gc/access.h"
 
-static inline uint32_t address_compress(uintptr_t address) { return (uint32_t)(address >> SLOT_SHIFT); }
-static inline uintptr_t address_expand(uint32_t bits) { return (uintptr_t)bits << SLOT_SHIFT; }
+static inline uint32_t address_compress(uintptr_t address) { return (uint32_t)(address >> gc_slot_shift); }
+static inline uintptr_t address_expand(uint32_t bits) { return (uintptr_t)bits << gc_slot_shift; }
 
 static inline Slot *slot_at(uintptr_t object, size_t offset) { return (Slot *)(object + offset); }
 static inline Slot *slot_plus(Slot *slot, size_t count) { return slot_at((uintptr_t)slot, count * SLOT_BYTES); }

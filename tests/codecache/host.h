@@ -48,6 +48,6 @@ static inline uintptr_t box_value(Ref box) { return *(uintptr_t *)ref_data(box, 
 static inline void collect(void) { gc_collect(GC_CAUSE_EXPLICIT); }
 // As compiled code reads it: with no barrier.
 static inline uintptr_t embedded_address(NMethod *nmethod, size_t index) {
-    return (uintptr_t)u32_load(&nmethod->oops[index]) << SLOT_SHIFT;
+    return (uintptr_t)u32_load(&nmethod->oops[index]) << gc_slot_shift;
 }
 static inline bool is_armed(const NMethod *nmethod) { return u32_load(&nmethod->guard) != entry_key(); }

@@ -9,6 +9,8 @@
 #include "gc/host.h"
 #include "vm/runtime/threads/thread.h"
 
+#include <signal.h>
+
 // Makes the code cache and the stubs, before any class is loaded; and starts the compiler's thread, after the boot.
 const char *compiler_host_initialize(void); // Returns NULL, or why it cannot.
 void compiler_host_start(void);
@@ -40,6 +42,9 @@ Value compiler_host_resume(JavaThread *thread, uintptr_t *words, size_t word_cou
                            Value result);
 // Has the newest frame leave its compiled code, if it stands at a poll. The thread is the caller, or is stopped.
 void compiler_host_deoptimize_at_poll(JavaThread *thread);
+
+// For the handler of faults. If compiled code has left a null check to the processor, sends the thread to its trap.
+bool compiler_host_try_trap_at_fault(const siginfo_t *signal, ucontext_t *context);
 
 // The class has joined the hierarchy: gives its methods an entry, and invalidates the code that assumed otherwise.
 // Reaches no safepoint.

@@ -101,7 +101,14 @@ SlowPath *add_slow_path(Emitter *emitter, Node *node, void (*emit)(Emitter *, Sl
     SlowPath *path = EMITTER_NEW(emitter, SlowPath);
     path->emit = emit;
     path->node = node;
+    path->is_from_hot_code = emitter->is_hot;
     *emitter->slow_paths_end = path;
     emitter->slow_paths_end = &path->next;
+    return path;
+}
+
+SlowPath *add_hot_slow_path(Emitter *emitter, Node *node, void (*emit)(Emitter *, SlowPath *)) {
+    SlowPath *path = add_slow_path(emitter, node, emit);
+    path->is_hot = emitter->is_hot;
     return path;
 }

@@ -10,11 +10,13 @@ enum { PREFIX_SHIFT = 24, PREFIX_WORD = 0x66 };
 
 static bool fits_int8(int64_t value) { return value == (int8_t)value; }
 
-static void make_room(Assembler *code) {
-    if (LIKELY(code->size + 2 * MAX_INSTRUCTION_BYTES <= code->capacity)) return;
-    code->capacity = code->capacity ? 2 * code->capacity : 2 * KB;
+static void make_room_for(Assembler *code, uint32_t size_bytes) {
+    if (LIKELY(code->size + size_bytes <= code->capacity)) return;
+    code->capacity = MAX(2 * (code->size + size_bytes), 2 * KB);
     code->bytes = memory_resize(code->bytes, code->capacity);
 }
+
+static void make_room(Assembler *code) { make_room_for(code, 2 * MAX_INSTRUCTION_BYTES); }
 
 static void put(Assembler *code, unsigned byte) { code->bytes[code->size++] = (uint8_t)byte; }
 
@@ -118,6 +120,7 @@ void asm_vector(Assembler *code, uint32_t instruction, unsigned first, Register 
 void asm_free(Assembler *code) {
     free(code->bytes);
     VECTOR_FREE(&code->relocations);
+    VECTOR_FREE(&code->marks);
     *code = (Assembler){0};
 }
 
@@ -161,9 +164,20 @@ void asm_data(Assembler *code, Width width, uint64_t value) {
     put_value(code, width, value);
 }
 
-void asm_label_offset(Assembler *code, Label *target) {
+void asm_bytes(Assembler *code, const uint8_t *bytes, uint32_t count) {
+    make_room_for(code, count);
+    memcpy(code->bytes + code->size, bytes, count);
+    code->size += count;
+}
+
+static void put_distance(Assembler *code, Label *target) {
     asm_data(code, DWORD, target->is_bound ? target->position - (code->size + 4) : target->last_use);
     target->last_use = code->size;
+}
+
+void asm_label_offset(Assembler *code, Label *target) {
+    asm_mark(code, MARK_DISTANCE);
+    put_distance(code, target);
 }
 
 static void put_long_jump(Assembler *code, ConditionCode condition) {
@@ -171,8 +185,17 @@ static void put_long_jump(Assembler *code, ConditionCode condition) {
     put_opcode(code, condition == ALWAYS ? 0xe9 : 0x0f80 + condition);
 }
 
+void asm_jump_by(Assembler *code, ConditionCode condition, bool is_short, int32_t distance) {
+    if (is_short)
+        asm_data(code, BYTE, condition == ALWAYS ? 0xeb : 0x70 + condition);
+    else
+        put_long_jump(code, condition);
+    put_value(code, is_short ? 1 : 4, distance);
+}
+
 uint32_t asm_skip(Assembler *code, ConditionCode condition) {
-    asm_data(code, WORD, condition == ALWAYS ? 0xeb : 0x70 + condition);
+    asm_mark(code, MARK_JUMP);
+    asm_jump_by(code, condition, true, 0);
     return code->size;
 }
 
@@ -183,13 +206,11 @@ void asm_land(Assembler *code, uint32_t skip) {
 
 void asm_jump(Assembler *code, ConditionCode condition, Label *target) {
     int64_t short_distance = (int64_t)target->position - (code->size + 2);
-    if (target->is_bound && fits_int8(short_distance)) {
-        uint32_t end = asm_skip(code, condition);
-        code->bytes[end - 1] = (uint8_t)short_distance;
-        return;
-    }
+    asm_mark(code, MARK_JUMP);
+    if (target->is_bound && fits_int8(short_distance))
+        return asm_jump_by(code, condition, true, (int8_t)short_distance);
     put_long_jump(code, condition);
-    asm_label_offset(code, target);
+    put_distance(code, target);
 }
 
 void asm_branch_to(Assembler *code, ConditionCode condition, Operand external_target) {
@@ -205,6 +226,7 @@ void asm_jump_to(Assembler *code, Operand target) {
         asm_branch_to(code, ALWAYS, target);
     else
         asm_jump_through(code, target);
+    asm_mark(code, MARK_DEAD_END);
 }
 
 void asm_call(Assembler *code, Operand target) {
@@ -361,6 +383,7 @@ void asm_emit(Assembler *code, Instruction instruction, Width width, Register fi
 void asm_plain(Assembler *code, PlainInstruction instruction) {
     make_room(code);
     put_opcode(code, instruction);
+    if (instruction == RET || instruction == INT3) asm_mark(code, MARK_DEAD_END);
 }
 
 void asm_prefetch(Assembler *code, Operand address) { encode_extended(code, 0x0f18, DWORD, 1, address, 0, 0); }

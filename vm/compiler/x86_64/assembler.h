@@ -63,12 +63,34 @@ typedef struct {
     bool is_bound;
 } Label;
 
+// What layout.c must know to move the instructions about.
+typedef enum {
+    MARK_JUMP,     // To a label.
+    MARK_DISTANCE, // Four bytes that hold the distance from their end to a label.
+    MARK_DEAD_END, // Control never comes here from the instruction before.
+    MARK_LOOP,     // A place that is worth aligning.
+    // Each of the rest gives its role to the code up to the next of them. See layout.h.
+    ROLE_SHARED,
+    ROLE_COLD,      // Only in the wary copy, and the calm one goes there for it.
+    ROLE_WARY,      // The calm copy does without it.
+    ROLE_WARY_EXIT, // The same, and its jumps lead to the calm copy.
+    ROLE_CALM_EXIT, // The wary copy does without it, and its jumps lead there.
+} MarkKind;
+
+typedef struct {
+    uint32_t position;
+    MarkKind kind;
+} Mark;
+
 // All zeroes is an empty assembler.
 typedef struct {
     uint8_t *bytes;
     uint32_t size, capacity;
     VECTOR(Relocation) relocations;
+    VECTOR(Mark) marks; // By rising position, as the relocations are.
 } Assembler;
+
+static inline void asm_mark(Assembler *code, MarkKind kind) { VECTOR_PUSH(&code->marks, (Mark){code->size, kind}); }
 
 void asm_free(Assembler *code);
 // Copies the code to `writable`, completed for running at `address`. `areas` is indexed by area; areas[0] is 0.
@@ -78,8 +100,10 @@ void asm_bind(Assembler *code, Label *label);
 void asm_align(Assembler *code, unsigned alignment); // Pads with no-ops.
 void asm_nops(Assembler *code, unsigned size_bytes);
 void asm_data(Assembler *code, Width width, uint64_t value);
+void asm_bytes(Assembler *code, const uint8_t *bytes, uint32_t count);
 
 void asm_jump(Assembler *code, ConditionCode condition, Label *target);
+void asm_jump_by(Assembler *code, ConditionCode condition, bool is_short, int32_t distance); // From its end.
 // A two-byte jump over the few instructions before the matching asm_land().
 uint32_t asm_skip(Assembler *code, ConditionCode condition);
 void asm_land(Assembler *code, uint32_t skip);

@@ -10,19 +10,35 @@ void emit_work_reset(Assembler *code) {
     if (RAPIDAN_CHECKED) asm_mov(code, QWORD, THREAD_FIELD(gc.mutator.work_since_poll), imm(0));
 }
 
-void emit_prologue(Assembler *code, EntryKind kind, uint32_t frame_bytes, Label *slow_path) {
-    ASSERT(frame_bytes % 16 == 8, "a frame of %u bytes would misalign the stack", frame_bytes);
+static void emit_entry_checks(Assembler *code, EntryKind kind, bool must_be_calm, Label *fails) {
     if (kind != ENTRY_OSR) {
         asm_mov(code, DWORD, reg(RAX), external(AREA_NMETHOD, 0));
         asm_op(code, SUB, DWORD, reg(RAX), absolute(entry_key_word));
         if (kind == ENTRY_CALLING) asm_op(code, OR, DWORD, reg(RAX), THREAD_FIELD(gc.mutator.poll));
-        asm_jump(code, IF_NOT_ZERO, slow_path);
+        if (must_be_calm) asm_op(code, OR, DWORD, reg(RAX), THREAD_FIELD(gc.is_forwarding));
+        asm_jump(code, IF_NOT_ZERO, fails);
+    } else if (must_be_calm) {
+        asm_op(code, CMP, DWORD, THREAD_FIELD(gc.is_forwarding), imm(0));
+        asm_jump(code, IF_NOT_EQUAL, fails);
     }
     if (kind == ENTRY_CALLING) {
         emit_work_reset(code);
         asm_op(code, CMP, QWORD, reg(RSP), THREAD_FIELD(compiled_stack_limit));
-        asm_jump(code, IF_BELOW, slow_path);
+        asm_jump(code, IF_BELOW, fails);
     }
+}
+
+void emit_prologue(Assembler *code, EntryKind kind, bool is_twinned, uint32_t frame_bytes, Label *slow_path) {
+    ASSERT(frame_bytes % 16 == 8, "a frame of %u bytes would misalign the stack", frame_bytes);
+    if (is_twinned) {
+        Label wary = {0};
+        asm_mark(code, ROLE_CALM_EXIT);
+        emit_entry_checks(code, kind, true, &wary);
+        asm_bind(code, &wary);
+        asm_mark(code, ROLE_WARY);
+    }
+    emit_entry_checks(code, kind, false, slow_path);
+    asm_mark(code, ROLE_SHARED);
     asm_op(code, SUB, QWORD, reg(RSP), imm(frame_bytes));
 }
 
@@ -48,18 +64,19 @@ void emit_cached_call(Assembler *code, uint32_t inline_cache) {
     emit_method_call(code);
 }
 
-void emit_vtable_call(Assembler *code, const Method *resolved) {
+void emit_vtable_call(Assembler *code, const Method *resolved, MarkKind role) {
     asm_mov(code, DWORD, reg(R10), mem(argument_register(0), CLASS_ID_OFFSET));
-    asm_mov(code, QWORD, reg(RAX), imm((intptr_t)classes_by_id));
-    asm_mov(code, QWORD, reg(RAX), mem_indexed(RAX, R10, 3, 0));
+    asm_mov(code, QWORD, reg(RAX), class_with_id(R10));
     asm_mov(code, QWORD, reg(RAX), mem(RAX, offsetof(Class, vtable)));
     asm_mov(code, QWORD, reg(RAX), mem(RAX, resolved->table_index * (int32_t)sizeof(Method *)));
     asm_test(code, QWORD, reg(RAX), reg(RAX));
     uint32_t is_selected = asm_skip(code, IF_NOT_ZERO);
+    asm_mark(code, ROLE_COLD);
     // The cell that holds a stub's address can stand in for a Method.
     asm_mov(code, QWORD, reg(RAX), imm((intptr_t)&stub_addresses[STUB_FAILED_SELECTION]));
     asm_mov(code, QWORD, reg(R10), imm((intptr_t)resolved));
     asm_land(code, is_selected);
+    asm_mark(code, role);
     emit_method_call(code);
 }
 

@@ -14,6 +14,7 @@
 // Invariant: THREAD never changes. Between prologue and epilogue RSP is fixed at every site, and a multiple of 16.
 #pragma once
 
+#include "classloading/class.h"
 #include "classloading/parts/member.h"
 #include "vm/compiler/x86_64/assembler.h"
 #include "vm/runtime/threads/thread.h"
@@ -44,8 +45,14 @@ static inline int saved_register_word(Register which) { return -2 - (int)which; 
 
 // The nmethod's data, which the code reaches RIP-relative.
 enum { AREA_NMETHOD = 1, AREA_OOPS, AREA_INLINE_CACHES, AREA_COUNT };
-// A slot that needs no barrier: load its 32 bits, and shift them left by SLOT_SHIFT.
+// A slot that needs no barrier: load its 32 bits, and shift them left by gc_slot_shift.
 static inline Operand embedded_oop(uint32_t index) { return external(AREA_OOPS, (int64_t)index * SLOT_BYTES); }
+
+static inline Operand class_with_id(Register id) {
+    return mem_indexed(NO_REGISTER, id, 3, (int32_t)(intptr_t)classes_by_id);
+}
+
+enum { NULL_PAGE_BYTES = 4096 }; // An access at a smaller offset from null is sure to fault.
 
 // Goes with each poll: see support/work.h.
 void emit_work_reset(Assembler *code);
@@ -55,7 +62,7 @@ typedef enum { ENTRY_LEAF, ENTRY_CALLING, ENTRY_OSR } EntryKind;
 
 // The entry barrier; for ENTRY_CALLING a poll and the stack check; then the frame, whose size is an odd multiple of 8.
 // It ends with `sub rsp, frame_bytes`, changes only RAX, and is no site. Emit the slow path anywhere out of line.
-void emit_prologue(Assembler *code, EntryKind kind, uint32_t frame_bytes, Label *slow_path);
+void emit_prologue(Assembler *code, EntryKind kind, bool is_twinned, uint32_t frame_bytes, Label *slow_path);
 void emit_prologue_slow_path(Assembler *code, Label *slow_path);
 // The epilogue is `add rsp, frame_bytes; ret`.
 
@@ -64,7 +71,8 @@ void emit_prologue_slow_path(Assembler *code, Label *slow_path);
 void emit_direct_call(Assembler *code, const Method *method); // Native and interpreted ones too.
 void emit_method_call(Assembler *code);                       // Of the Method in RAX.
 void emit_cached_call(Assembler *code, uint32_t inline_cache);
-void emit_vtable_call(Assembler *code, const Method *resolved); // For invokevirtual where the profile is megamorphic.
+// For invokevirtual where the profile is megamorphic. `role` is that of the code around it.
+void emit_vtable_call(Assembler *code, const Method *resolved, MarkKind role);
 // Calls C as if it were a Java method. It may reach a safepoint and throw; `arguments` are no roots, and are only those
 // that came in registers: call_argument() finds any.
 typedef Value RuntimeFunction(JavaThread *thread, const Value *arguments);
@@ -95,13 +103,13 @@ typedef enum {
     STUB_MONITOR_ENTER, // The object, not null. Its scope must resume after the locking.
 
     // These are no sites.
-    STUB_MONITOR_EXIT,    // The object -> 1, or 0 if its lock was not held.
-    STUB_LOAD_BARRIER,    // Slot * -> the address that it holds, healed.
-    STUB_LOAD_REFERENCE,  // The same from and to R11, and quick for what is outside the collection set.
-    STUB_LOG_OVERWRITTEN, // Slot *. The whole marking barrier, for when BARRIER_MARKING is set.
-    STUB_REMEMBER,        // Slot *, of an old object, which has been given a reference that may move.
-    STUB_LOAD_WEAK,       // Slot *, and a 32-bit WeakMode -> an address.
-    STUB_IS_SUBTYPE,      // Two Class *, subtype first -> 1 or 0.
+    STUB_MONITOR_EXIT, // The object -> 1, or 0 if its lock was not held.
+    STUB_IS_SUBTYPE,   // Two Class *, subtype first -> 1 or 0.
+    // Nor are these. Their first operand is a Slot *, and comes in R11, which they change.
+    STUB_LOAD_BARRIER,    // Heals it.
+    STUB_LOG_OVERWRITTEN, // The whole marking barrier, for when BARRIER_MARKING is set.
+    STUB_REMEMBER,        // It is in an old object, and has been given a reference that may move.
+    STUB_LOAD_WEAK,       // And a 32-bit WeakMode -> an address.
 
     // For the functions above, and for the runtime.
     STUB_ENTRY_BARRIER,

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // A loop's body needs a few registers of each kind for its own values.
-enum { REGISTERS_LEFT_TO_LOOP = 3, LOOP_ALIGNMENT = 16 };
+enum { REGISTERS_LEFT_TO_LOOP = 3 };
 
 static uint64_t *copy_set(Emitter *emitter, const uint64_t *set) {
     return arena_copy(&emitter->graph->arena, set, emitter->liveness.set_words * sizeof(uint64_t));
@@ -27,9 +27,11 @@ static void adopt_placement(Emitter *emitter, const Placement *placement) {
 
 void enter_block(Emitter *emitter, Block *block) {
     BlockCode *code = &emitter->blocks[block->index];
-    if (block->loop_end && !emitter->liveness.blocks[block->index].has_inner_loop)
-        asm_align(emitter->code, LOOP_ALIGNMENT);
+    emitter->is_hot = code->is_hot;
+    begin_role(emitter, ROLE_SHARED);
+    if (block->loop_end && !emitter->liveness.blocks[block->index].has_inner_loop) asm_mark(emitter->code, MARK_LOOP);
     asm_bind(emitter->code, &code->label);
+    if (block->loop_end || code->follows_cold_code) go_calm_if_possible(emitter);
     emitter->block = block;
     if (code->entry) adopt_placement(emitter, code->entry);
 }
@@ -147,7 +149,8 @@ static void emit_detour(Emitter *emitter, SlowPath *path) {
 }
 
 static Label *add_detour(Emitter *emitter, const Edge *edge) {
-    SlowPath *path = add_slow_path(emitter, NULL, emit_detour);
+    SlowPath *path = add_hot_slow_path(emitter, NULL, emit_detour);
+    path->is_hot &= emitter->blocks[edge->to->index].is_hot;
     path->placement = copy_placement(emitter);
     path->edge = edge;
     return &path->entry;
@@ -167,6 +170,7 @@ static void close_loop(Emitter *emitter, BlockCode *header) {
     emit_work_reset(emitter->code);
     asm_op(emitter->code, CMP, DWORD, THREAD_FIELD(gc.mutator.poll), imm(0));
     asm_jump(emitter->code, IF_EQUAL, &header->label);
+    asm_mark(emitter->code, ROLE_COLD);
     call_stub_at(emitter, STUB_POLL, header->poll);
     asm_jump(emitter->code, ALWAYS, &header->label);
 }

@@ -1,6 +1,7 @@
 // The scan over the blocks, and what comes before and after it.
 #include "vm/compiler/backend/machine.h"
 #include "vm/compiler/x86_64/emitter.h"
+#include "vm/compiler/x86_64/layout.h"
 
 #include <cpuid.h>
 #include <string.h>
@@ -71,7 +72,7 @@ static void emit_node(Emitter *emitter, Node *node) {
 
 static void emit_block(Emitter *emitter, Block *block) {
     enter_block(emitter, block);
-    emitter->fresh = NULL;
+    emitter->fresh = emitter->null_check.object = NULL;
     for (Node *node = block->first; node; node = node->next) {
         Death *deaths = emitter->liveness.deaths[++emitter->position];
         for (Death *death = deaths; death; death = death->next) binding_of(emitter, death->value)->is_dying = true;
@@ -91,6 +92,7 @@ static void prepare(Emitter *emitter) {
         if (liveness->values[id].node->kind == KIND_REFERENCE) set_add(emitter->references, id);
     emitter->first_spill_word = outgoing_argument_word(MAX(liveness->max_argument_slots, REGISTER_ARGUMENT_COUNT));
     emitter->slow_paths_end = &emitter->slow_paths;
+    find_hot_blocks(emitter);
 }
 
 static void add_to_word(Assembler *code, uint32_t position, uint32_t amount) {
@@ -100,16 +102,25 @@ static void add_to_word(Assembler *code, uint32_t position, uint32_t amount) {
     memcpy(code->bytes + position, &word, sizeof word);
 }
 
+static void add_site(Draft *draft, PendingSite *site, const Layout *layout) {
+    uint32_t calm = layout_return(layout, site->draft.return_offset, COPY_CALM);
+    uint32_t wary = layout_return(layout, site->draft.return_offset, COPY_WARY);
+    ASSERT(!calm || site->draft.kind != SITE_POLL, "a poll at %u goes on in the calm copy", calm);
+    if (site->access_position) calm = layout_entry(layout, site->access_position, COPY_CALM) + 1; // See faults.c.
+    site->draft.return_offset = wary ? wary : calm;
+    site->draft.twin_offset = wary ? calm : 0;
+    if (site->landing_pad) site->draft.landing_offset = layout_entry(layout, site->landing_pad->position, COPY_WARY);
+    draft_add_site(draft, &site->draft);
+}
+
 static void finish(Emitter *emitter) {
     Draft *draft = &emitter->graph->task->draft;
     draft->frame_bytes = (uint32_t)((emitter->first_spill_word + emitter->word_busy_until.count) | 1) * 8;
     for (size_t i = 0; i < emitter->frame_size_uses.count; i++)
         add_to_word(emitter->code, emitter->frame_size_uses.items[i], draft->frame_bytes - PROVISIONAL_FRAME_BYTES);
+    const Layout *layout = lay_out(emitter->code, emitter->is_twinned, &emitter->graph->arena);
     place_literals(emitter);
-    for (PendingSite *site = emitter->sites; site; site = site->next) {
-        if (site->landing_pad) site->draft.landing_offset = site->landing_pad->position;
-        draft_add_site(draft, &site->draft);
-    }
+    for (PendingSite *site = emitter->sites; site; site = site->next) add_site(draft, site, layout);
     VECTOR_FREE(&emitter->word_busy_until);
     VECTOR_FREE(&emitter->frame_size_uses);
     VECTOR_FREE(&emitter->literals);
@@ -124,13 +135,16 @@ void machine_emit(Graph *graph) {
     bool is_osr = graph->task->osr_bci != NO_OSR_BCI;
     Label entry_checks = {0};
     asm_bind(emitter.code, &emitter.start);
-    emit_prologue(emitter.code, is_osr ? ENTRY_OSR : entry, PROVISIONAL_FRAME_BYTES, &entry_checks);
+    emit_prologue(emitter.code, is_osr ? ENTRY_OSR : entry, emitter.is_twinned, PROVISIONAL_FRAME_BYTES, &entry_checks);
     note_frame_size_use(&emitter);
     EACH_BLOCK(block, graph) emit_block(&emitter, block);
     for (SlowPath *path = emitter.slow_paths; path; path = path->next) {
+        asm_mark(emitter.code, path->is_hot ? ROLE_SHARED : ROLE_COLD);
         asm_bind(emitter.code, &path->entry);
         path->emit(&emitter, path);
     }
+    asm_mark(emitter.code, ROLE_COLD);
     if (!is_osr) emit_prologue_slow_path(emitter.code, &entry_checks);
+    asm_plain(emitter.code, INT3); // So that every return address lies in the code.
     finish(&emitter);
 }

@@ -70,7 +70,7 @@ static void emit_call_instruction(Emitter *emitter, const Call *call) {
     case CALL_CACHED:
         emit_cached_call(emitter->code, draft_add_inline_cache(&task->draft, (CallTarget){call->named, call->method}));
         break;
-    case CALL_VTABLE: emit_vtable_call(emitter->code, call->method); break;
+    case CALL_VTABLE: emit_vtable_call(emitter->code, call->method, emitter->is_hot ? ROLE_SHARED : ROLE_COLD); break;
     case CALL_COMPUTED: emit_method_call(emitter->code); break;
     case CALL_RUNTIME: emit_runtime_call(emitter->code, call->function); break;
     case CALL_THROW: asm_call(emitter->code, stub(STUB_THROW)); break;
@@ -85,6 +85,7 @@ void emit_call(Emitter *emitter, Node *node) {
     site->draft.result_type = node->call->result_type;
     emit_call_instruction(emitter, node->call);
     end_site(emitter, site);
+    go_wary_if_need_be(emitter, node->next);
     bool has_landing_pad = !node->next;
     if (has_landing_pad) {
         leave_block(emitter);
@@ -116,4 +117,5 @@ void emit_leaf_call(Emitter *emitter, Node *node) {
 void call_stub_at(Emitter *emitter, Stub which, PendingSite *site) {
     asm_call(emitter->code, stub(which));
     end_site(emitter, site);
+    if (which == STUB_TRAP) asm_mark(emitter->code, MARK_DEAD_END);
 }

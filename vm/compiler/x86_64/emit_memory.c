@@ -15,46 +15,56 @@ static Width access_width(const Node *node) {
 
 static SlowPath *divert_if_barrier(Emitter *emitter, Node *node, unsigned barriers, Operand address,
                                    void (*emit)(Emitter *, SlowPath *)) {
-    SlowPath *path = add_slow_path(emitter, node, emit);
+    SlowPath *path = add_hot_slow_path(emitter, node, emit);
     path->operand = address;
     asm_test(emitter->code, BYTE, THREAD_FIELD(gc.barriers), imm(barriers));
     asm_jump(emitter->code, IF_NOT_ZERO, &path->entry);
     return path;
 }
 
-static void pass_slot(Emitter *emitter, const SlowPath *path, Stub which) {
-    asm_lea(emitter->code, QWORD, SCRATCH, path->operand);
-    asm_mov(emitter->code, QWORD, STUB_OPERAND(0), reg(SCRATCH));
+static void pass_slot(Emitter *emitter, Operand address, Stub which) {
+    asm_lea(emitter->code, QWORD, SCRATCH, address);
     asm_call(emitter->code, stub(which));
 }
 
-static void emit_load_barrier(Emitter *emitter, SlowPath *path) {
-    asm_lea(emitter->code, QWORD, SCRATCH, path->operand);
-    asm_call(emitter->code, stub(STUB_LOAD_REFERENCE));
-    asm_mov(emitter->code, QWORD, reg(path->result), reg(SCRATCH));
-    asm_jump(emitter->code, ALWAYS, &path->resume);
+static void emit_load_barrier(Emitter *emitter, Operand address) {
+    begin_role(emitter, ROLE_WARY);
+    asm_test(emitter->code, BYTE, THREAD_FIELD(gc.barriers), imm(BARRIER_FORWARDING));
+    uint32_t nothing_moves = asm_skip(emitter->code, IF_ZERO);
+    pass_slot(emitter, address, STUB_LOAD_BARRIER);
+    asm_land(emitter->code, nothing_moves);
+    begin_role(emitter, ROLE_SHARED);
 }
 
 static void emit_weak_barrier(Emitter *emitter, SlowPath *path) {
     asm_mov(emitter->code, DWORD, STUB_OPERAND(1), imm(WEAK_KEEP_ALIVE));
-    pass_slot(emitter, path, STUB_LOAD_WEAK);
+    pass_slot(emitter, path->operand, STUB_LOAD_WEAK);
     asm_mov(emitter->code, QWORD, reg(path->result), STUB_OPERAND(0));
     asm_jump(emitter->code, ALWAYS, &path->resume);
 }
 
 static void load_reference(Emitter *emitter, Node *node, Register to, Operand address) {
-    unsigned barriers = node->is_weak ? BARRIER_MARKING | BARRIER_FORWARDING | BARRIER_WEAK : BARRIER_FORWARDING;
-    SlowPath *path =
-        divert_if_barrier(emitter, node, barriers, address, node->is_weak ? emit_weak_barrier : emit_load_barrier);
-    path->result = to;
+    SlowPath *path = NULL;
+    if (node->is_weak)
+        path = divert_if_barrier(emitter, node, BARRIER_MARKING | BARRIER_FORWARDING | BARRIER_WEAK, address,
+                                 emit_weak_barrier);
+    else
+        emit_load_barrier(emitter, address);
     asm_mov(emitter->code, DWORD, reg(to), address);
-    asm_shift(emitter->code, SHL, QWORD, reg(to), imm(SLOT_SHIFT));
+    if (gc_slot_shift) asm_shift(emitter->code, SHL, QWORD, reg(to), imm(gc_slot_shift));
+    if (!path) return;
+    path->result = to;
     asm_bind(emitter->code, &path->resume);
+}
+
+static void note_access(Emitter *emitter, const Node *node, Operand address) {
+    if (address.index == NO_REGISTER) let_access_check_null(emitter, node->inputs[0], address.value);
 }
 
 void emit_load(Emitter *emitter, Node *node) {
     Operand address = address_of(emitter, node);
     Register to = define_result(emitter, node);
+    if (!node->is_weak) note_access(emitter, node, address);
     switch (node->type) {
     case TYPE_REFERENCE: load_reference(emitter, node, to, address); break;
     case TYPE_BOOLEAN:
@@ -67,13 +77,14 @@ void emit_load(Emitter *emitter, Node *node) {
 
 void emit_mirror(Emitter *emitter, Node *node) {
     Register object = use_register(emitter, node->inputs[0]), to = define_result(emitter, node);
+    let_access_check_null(emitter, node->inputs[0], CLASS_ID_OFFSET);
     load_class_of(emitter, to, object);
     asm_mov(emitter->code, QWORD, reg(to), mem(to, offsetof(Class, mirror)));
     load_reference(emitter, node, to, mem(to, 0));
 }
 
 static void emit_marking_barrier(Emitter *emitter, SlowPath *path) {
-    pass_slot(emitter, path, STUB_LOG_OVERWRITTEN);
+    pass_slot(emitter, path->operand, STUB_LOG_OVERWRITTEN);
     asm_jump(emitter->code, ALWAYS, &path->resume);
 }
 
@@ -84,15 +95,15 @@ static void test_region_traits(Assembler *code, unsigned traits) {
 
 static void emit_remembering(Emitter *emitter, SlowPath *path) {
     asm_mov(emitter->code, DWORD, reg(SCRATCH), path->operand);
-    asm_shift(emitter->code, SHR, DWORD, reg(SCRATCH), imm(REGION_SHIFT - SLOT_SHIFT));
+    asm_shift(emitter->code, SHR, DWORD, reg(SCRATCH), imm(REGION_SHIFT - gc_slot_shift));
     test_region_traits(emitter->code, REGION_MAY_MOVE);
     asm_jump(emitter->code, IF_ZERO, &path->resume);
-    pass_slot(emitter, path, STUB_REMEMBER);
+    pass_slot(emitter, path->operand, STUB_REMEMBER);
     asm_jump(emitter->code, ALWAYS, &path->resume);
 }
 
 static void remember_if_old(Emitter *emitter, Node *node, Operand address) {
-    SlowPath *path = add_slow_path(emitter, node, emit_remembering);
+    SlowPath *path = add_hot_slow_path(emitter, node, emit_remembering);
     path->operand = address;
     asm_mov(emitter->code, QWORD, reg(SCRATCH), reg(address.base));
     asm_shift(emitter->code, SHR, QWORD, reg(SCRATCH), imm(REGION_SHIFT));
@@ -110,11 +121,13 @@ static void store_reference(Emitter *emitter, Node *node, Operand address) {
         asm_bind(code, &divert_if_barrier(emitter, node, BARRIER_MARKING, address, emit_marking_barrier)->resume);
     if (is_object_constant(value)) {
         asm_mov(code, DWORD, reg(SCRATCH), embedded_oop(oop_index(emitter, value)));
-    } else if (!is_constant(value)) {
+        from = reg(SCRATCH);
+    } else if (from.kind == OPERAND_MEMORY || (from.kind == OPERAND_REGISTER && gc_slot_shift)) {
         asm_mov(code, QWORD, reg(SCRATCH), from);
-        asm_shift(code, SHR, QWORD, reg(SCRATCH), imm(SLOT_SHIFT));
+        if (gc_slot_shift) asm_shift(code, SHR, QWORD, reg(SCRATCH), imm(gc_slot_shift));
+        from = reg(SCRATCH);
     }
-    asm_mov(code, DWORD, address, is_number(value, 0) ? imm(0) : reg(SCRATCH));
+    asm_mov(code, DWORD, address, from);
     if (!is_into_fresh && !is_number(value, 0)) remember_if_old(emitter, node, address);
 }
 
@@ -127,6 +140,7 @@ void emit_store(Emitter *emitter, Node *node) {
     }
     Operand from =
         is_constant(value) && fits_int32(value->number) ? imm(value->number) : reg(use_register(emitter, value));
+    note_access(emitter, node, address);
     asm_mov(emitter->code, access_width(node), address, from);
 }
 

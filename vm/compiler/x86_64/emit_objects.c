@@ -14,7 +14,7 @@ static void emit_slow_allocation(Emitter *emitter, SlowPath *path) {
     if (is_array) asm_mov(code, DWORD, STUB_OPERAND(1), path->operand);
     call_stub_at(emitter, is_array ? STUB_NEW_ARRAY : STUB_NEW_INSTANCE, path->site);
     asm_mov(code, QWORD, reg(path->result), STUB_OPERAND(0));
-    asm_jump(code, ALWAYS, &path->resume);
+    resume_after_safepoint(emitter, path);
 }
 
 // Leaves the object's end in SCRATCH.
@@ -85,11 +85,11 @@ static void emit_slow_lock(Emitter *emitter, SlowPath *path) {
     asm_jump(code, IF_EQUAL, &in_runtime);
     jump_unless_last_lock(code, path->operand, &in_runtime);
     push_lock(code, path->operand, true);
-    asm_jump(code, ALWAYS, &path->resume);
+    resume_after_safepoint(emitter, path);
     asm_bind(code, &in_runtime);
     asm_mov(code, QWORD, STUB_OPERAND(0), path->operand);
     call_stub_at(emitter, STUB_MONITOR_ENTER, path->site);
-    asm_jump(code, ALWAYS, &path->resume);
+    resume_after_safepoint(emitter, path);
 }
 
 // Swaps the status for itself plus `change`, unless it has one of the `forbidden` bits.

@@ -1,4 +1,5 @@
 // Guards, branches, selections and switches.
+#include "vm/compiler/runtime/traps.h"
 #include "vm/compiler/x86_64/emitter.h"
 
 enum { MIN_JUMP_TABLE_CASES = 5, MAX_CASES_IN_A_ROW = 3 };
@@ -74,7 +75,16 @@ void emit_guard(Emitter *emitter, Node *node) {
     PreparedTest test = prepare_test(emitter, node);
     SlowPath *path = add_slow_path(emitter, node, emit_trap);
     path->site = describe_site(emitter, node, SITE_TRAP);
+    // A fault costs several traps, so a check that has failed before is made by the code.
+    const FrameState *state = node->state;
+    bool may_fault = emitter->is_hot && test.predicate.relation == IS_NOT_EQUAL && test.kind == KIND_REFERENCE &&
+                     is_number(node->inputs[1], 0) && !trap_has_happened(state->method, state->bci, node->reason);
+    uint32_t role_index = (uint32_t)emitter->code->marks.count;
+    if (may_fault) begin_role(emitter, ROLE_SHARED);
     jump_if(emitter, &test, false, &path->entry);
+    if (!may_fault) return;
+    begin_role(emitter, ROLE_SHARED);
+    emitter->null_check = (NullCheck){node->inputs[0], path->site, role_index, emitter->code->size};
 }
 
 void emit_branch(Emitter *emitter, Node *node) {
@@ -150,6 +160,7 @@ static void emit_jump_table(Assembler *code, const Cases *cases, unsigned first,
     asm_jump_to(code, reg(SCRATCH));
     asm_bind(code, &table);
     for (unsigned i = first; i < first + count; i++) asm_label_offset(code, cases->targets[i]);
+    asm_mark(code, MARK_DEAD_END);
 }
 
 // A binary search, down to runs that are short or have no gaps.

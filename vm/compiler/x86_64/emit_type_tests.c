@@ -5,9 +5,7 @@
 
 void load_class_of(Emitter *emitter, Register to, Register object) {
     asm_mov(emitter->code, DWORD, reg(to), mem(object, CLASS_ID_OFFSET));
-    asm_shift(emitter->code, SHL, DWORD, reg(to), imm(3));
-    asm_op(emitter->code, ADD, QWORD, reg(to), literal(emitter, (uintptr_t)classes_by_id));
-    asm_mov(emitter->code, QWORD, reg(to), mem(to, 0));
+    asm_mov(emitter->code, QWORD, reg(to), class_with_id(to));
 }
 
 // Arrays implement these two, but have no itable.
@@ -24,15 +22,20 @@ void prepare_type_test(Emitter *emitter, const Node *node, PreparedTest *test) {
         test->first = temporary(emitter, GENERAL_REGISTERS);
         test->second = temporary(emitter, GENERAL_REGISTERS);
     }
+    bool starts_with_class_id = relation == IS_EXACTLY || (relation <= IS_CASTABLE && test->predicate.is_non_null);
+    if (starts_with_class_id && node->operation != IR_SELECT)
+        let_access_check_null(emitter, node->inputs[0], CLASS_ID_OFFSET);
 }
 
 static void compare_class_id(Emitter *emitter, Register object, ClassId id) {
     asm_op(emitter->code, CMP, DWORD, mem(object, CLASS_ID_OFFSET), imm(id));
 }
 
-// Of the class in SCRATCH, and the one in the second stub operand.
-static void ask_runtime(Emitter *emitter) {
+// Whether the class in SCRATCH is a subtype of the other.
+static void ask_runtime(Emitter *emitter, Operand other) {
     asm_mov(emitter->code, QWORD, STUB_OPERAND(0), reg(SCRATCH));
+    asm_mov(emitter->code, QWORD, reg(SCRATCH), other);
+    asm_mov(emitter->code, QWORD, STUB_OPERAND(1), reg(SCRATCH));
     asm_call(emitter->code, stub(STUB_IS_SUBTYPE));
     asm_op(emitter->code, CMP, BYTE, STUB_OPERAND(0), imm(1));
 }
@@ -51,10 +54,6 @@ static void test_subtype(Emitter *emitter, const PreparedTest *test, Label *hold
         if (class_has_no_subtypes(class)) return;
         asm_jump(code, IF_EQUAL, holds);
     }
-    if (class->depth == DISPLAY_SIZE && !is_found_in_itable(class)) {
-        asm_mov(code, QWORD, reg(SCRATCH), imm((intptr_t) class));
-        asm_mov(code, QWORD, STUB_OPERAND(1), reg(SCRATCH));
-    }
     load_class_of(emitter, SCRATCH, object);
     if (class->depth < DISPLAY_SIZE)
         asm_op(code, CMP, DWORD, mem(SCRATCH, (int32_t)(offsetof(Class, display) + class->depth * sizeof(ClassId))),
@@ -62,7 +61,7 @@ static void test_subtype(Emitter *emitter, const PreparedTest *test, Label *hold
     else if (is_found_in_itable(class))
         search_itable(emitter, test, fails);
     else
-        ask_runtime(emitter);
+        ask_runtime(emitter, imm((intptr_t) class));
 }
 
 static void test_storable(Emitter *emitter, const PreparedTest *test, Label *holds) {
@@ -87,8 +86,7 @@ static void test_storable(Emitter *emitter, const PreparedTest *test, Label *hol
     asm_op(code, CMP, DWORD, reg(depth), mem(component, offsetof(Class, id)));
     uint32_t done = asm_skip(code, ALWAYS);
     asm_land(code, is_not_in_display);
-    asm_mov(code, QWORD, STUB_OPERAND(1), reg(component));
-    ask_runtime(emitter);
+    ask_runtime(emitter, reg(component));
     asm_land(code, done);
 }
 

@@ -43,13 +43,22 @@ typedef struct {
     float frequency_seen;
     uint32_t edges_seen;
     struct PendingSite *poll;
+    bool is_hot, follows_cold_code;
 } BlockCode;
 
 typedef struct PendingSite {
     struct PendingSite *next;
     SiteDraft draft;
     Label *landing_pad;
+    uint32_t access_position; // Of an instruction that faults where a null check would have trapped; or zero.
 } PendingSite;
+
+// The latest in this block. The calm copy does without it if the very next instruction reads or writes the object.
+typedef struct {
+    const Node *object;
+    PendingSite *site;
+    uint32_t role_index, end;
+} NullCheck;
 
 typedef struct Emitter Emitter;
 
@@ -58,6 +67,8 @@ typedef struct SlowPath {
     struct SlowPath *next;
     void (*emit)(Emitter *emitter, struct SlowPath *path);
     Label entry, resume;
+    bool is_from_hot_code;
+    bool is_hot; // Then both copies have it. It must reach no safepoint.
     Node *node;
     Register result;
     Operand operand;
@@ -100,6 +111,8 @@ struct Emitter {
     uint32_t site_count;
     struct EmbeddedOop *oops;
     Label start;
+    bool is_twinned, is_hot;
+    NullCheck null_check;
 };
 
 #define EMITTER_NEW(emitter, Type) ARENA_NEW(&(emitter)->graph->arena, Type)
@@ -165,11 +178,20 @@ void leave_block(Emitter *emitter); // Before the edges.
 Label *edge_label(Emitter *emitter, const Edge *edge);
 void take_edge(Emitter *emitter, const Edge *edge); // The block's last.
 
+// copies.c. Those that emit change the flags.
+void find_hot_blocks(Emitter *emitter);
+void begin_role(Emitter *emitter, MarkKind role); // In cold code, all is cold.
+void go_calm_if_possible(Emitter *emitter);
+void go_wary_if_need_be(Emitter *emitter, const Node *next); // After a safepoint. `next` is NULL at a block's end.
+void resume_after_safepoint(Emitter *emitter, SlowPath *path);
+void let_access_check_null(Emitter *emitter, const Node *object, int64_t offset); // Just before that access.
+
 // backend/sites.c
 
 PendingSite *describe_site(Emitter *emitter, Node *node, SiteKind kind); // By the present placement.
 void end_site(Emitter *emitter, PendingSite *site);                      // Just after its call.
 SlowPath *add_slow_path(Emitter *emitter, Node *node, void (*emit)(Emitter *, SlowPath *));
+SlowPath *add_hot_slow_path(Emitter *emitter, Node *node, void (*emit)(Emitter *, SlowPath *));
 
 // The nodes, in emit_*.c.
 

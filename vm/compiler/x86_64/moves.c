@@ -57,7 +57,7 @@ void emit_constant(Emitter *emitter, Operand to, Node *constant) {
     if (is_object_constant(constant)) {
         Register address = is_register ? to.base : SCRATCH;
         asm_mov(code, DWORD, reg(address), embedded_oop(oop_index(emitter, constant)));
-        asm_lea(code, QWORD, address, mem_indexed(NO_REGISTER, address, SLOT_SHIFT, 0));
+        if (gc_slot_shift) asm_lea(code, QWORD, address, mem_indexed(NO_REGISTER, address, gc_slot_shift, 0));
         if (!is_register) asm_mov(code, QWORD, to, reg(address));
     } else if (is_register && is_xmm(to.base)) {
         if (bits)

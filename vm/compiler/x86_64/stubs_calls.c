@@ -129,8 +129,7 @@ static void emit_resume(Assembler *code) {
 // A megamorphic site has left its record in RAX, and the receiver's class id in R10.
 static void emit_dispatch(Assembler *code, bool is_interface, Label *miss) {
     Label check_interface = {0}, checked = {0};
-    asm_mov(code, QWORD, reg(R11), imm((intptr_t)classes_by_id));
-    asm_mov(code, QWORD, reg(R11), mem_indexed(R11, R10, 3, 0));
+    asm_mov(code, QWORD, reg(R11), class_with_id(R10));
     asm_mov(code, QWORD, reg(R12), mem(RAX, offsetof(CacheRecord, interface)));
     asm_test(code, QWORD, reg(R12), reg(R12));
     asm_jump(code, IF_NOT_ZERO, &check_interface);

@@ -58,12 +58,10 @@ static void heal_forwarded(Assembler *code, Label *general) {
     asm_mov(code, DWORD, reg(RAX), mem(RDX, 0));
     asm_test(code, DWORD, reg(RAX), reg(RAX));
     asm_jump(code, IF_ZERO, general);
-    asm_op(code, CMP, DWORD, mem_indexed(NO_REGISTER, RAX, SLOT_SHIFT, CLASS_ID_OFFSET), imm(FORWARDED_CLASS_ID));
+    asm_op(code, CMP, DWORD, mem_indexed(NO_REGISTER, RAX, gc_slot_shift, CLASS_ID_OFFSET), imm(FORWARDED_CLASS_ID));
     asm_jump(code, IF_NOT_EQUAL, general);
-    asm_mov(code, DWORD, reg(RCX), mem_indexed(NO_REGISTER, RAX, SLOT_SHIFT, STATUS_OFFSET));
+    asm_mov(code, DWORD, reg(RCX), mem_indexed(NO_REGISTER, RAX, gc_slot_shift, STATUS_OFFSET));
     asm_emit(code, LOCK_CMPXCHG, DWORD, RCX, mem(RDX, 0));
-    asm_shift(code, SHL, QWORD, reg(RCX), imm(SLOT_SHIFT));
-    asm_mov(code, QWORD, STUB_OPERAND(0), reg(RCX));
 }
 
 // The thread's marking buffer has room.
@@ -126,25 +124,16 @@ static void search_interfaces(Assembler *code, Label *general) {
 }
 
 // Every reference load comes here while objects move, so it is short.
-static void generate_reference_load(StubGenerator *generator, Label *barrier) {
-    Assembler *code = &generator->code;
-    stub_begin(generator, STUB_LOAD_REFERENCE, "load reference");
-    asm_mov(code, QWORD, STUB_OPERAND(0), reg(R11));
-    asm_mov(code, QWORD, STUB_OPERAND(1), reg(RAX));
-    asm_mov(code, DWORD, reg(RAX), mem(R11, 0));
+static void return_unless_in_collection_set(Assembler *code) {
     asm_push(code, reg(RAX));
-    asm_shift(code, SHR, DWORD, reg(RAX), imm(REGION_SHIFT - SLOT_SHIFT));
+    asm_mov(code, DWORD, reg(RAX), mem(R11, 0));
+    asm_shift(code, SHR, DWORD, reg(RAX), imm(REGION_SHIFT - gc_slot_shift));
     asm_mov(code, QWORD, reg(R11), imm((intptr_t)gc_collection_set_map));
     asm_op(code, CMP, BYTE, mem_indexed(R11, RAX, 0, 0), imm(0));
-    asm_pop(code, reg(R11));
-    asm_mov(code, QWORD, reg(RAX), STUB_OPERAND(1));
+    asm_pop(code, reg(RAX));
     uint32_t may_move = asm_skip(code, IF_NOT_EQUAL);
-    asm_shift(code, SHL, QWORD, reg(R11), imm(SLOT_SHIFT));
     asm_plain(code, RET);
     asm_land(code, may_move);
-    asm_call_label(code, barrier);
-    asm_mov(code, QWORD, reg(R11), STUB_OPERAND(0));
-    asm_plain(code, RET);
 }
 
 static void generate_deoptimization(StubGenerator *generator) {
@@ -178,16 +167,15 @@ void generate_slow_path_stubs(StubGenerator *generator) {
         {"weak load", slow_load_weak, NULL, STUB_LOAD_WEAK, false},
         {"subtype test", slow_is_subtype, search_interfaces, STUB_IS_SUBTYPE, false},
     };
-    Label load_barrier = {0};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         stub_begin(generator, paths[i].which, paths[i].name);
-        if (paths[i].which == STUB_LOAD_BARRIER) asm_bind(&generator->code, &load_barrier);
+        if (paths[i].which >= STUB_LOAD_BARRIER) asm_mov(&generator->code, QWORD, STUB_OPERAND(0), reg(R11));
+        if (paths[i].which == STUB_LOAD_BARRIER) return_unless_in_collection_set(&generator->code);
         if (paths[i].short_cut)
             emit_with_short_cut(&generator->code, paths[i].short_cut, paths[i].function);
         else
             emit_keeping_call(&generator->code, paths[i].function, paths[i].is_site);
     }
-    generate_reference_load(generator, &load_barrier);
     generate_deoptimization(generator);
     stub_begin(generator, STUB_RESUME_AT_POLL, "resume at a poll");
     restore_registers_and_return(&generator->code);

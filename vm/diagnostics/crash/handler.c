@@ -6,6 +6,7 @@
 #include "support/faults.h"
 #include "vm/diagnostics/breakage.h"
 #include "vm/diagnostics/crash/report.h"
+#include "vm/runtime/compiler_host.h"
 #include "vm/runtime/options/options.h"
 #include "vm/runtime/threads/thread.h"
 #include "vm/runtime/tools_host.h"
@@ -126,6 +127,7 @@ static void wait_if_crashing(void) {
 
 static void on_fatal_signal(int number, siginfo_t *signal, void *context) {
     if (u32_load(&reporter_id) == (uint32_t)gettid()) siglongjmp(section_end, true);
+    if (compiler_host_try_trap_at_fault(signal, context)) return;
     if (try_recover(signal, context) || try_earlier_handler(number, signal, context)) return;
     u32_cas_acq_rel(&reporter_id, 0, (uint32_t)gettid());
     wait_if_crashing();

@@ -1,18 +1,12 @@
 // The Java stack at a crash. A run of compiled frames notes where it ends only when it calls into the VM, so the newest
 // one has to be found from the registers.
 #include "classloading/class.h"
+#include "codecache/sites.h"
 #include "vm/compiler/runtime/frames.h"
 #include "vm/diagnostics/crash/report.h"
 #include "vm/runtime/frames/stack_walk.h"
 
 #include <stdio.h>
-
-static bool is_at_site(const uintptr_t *sp, const NMethod *nmethod) {
-    const NMethodDetails *details = nmethod->details;
-    for (uint32_t i = 0; details && i < details->site_count; i++)
-        if (details->code + details->sites[i].return_offset == frame_pc(sp)) return true;
-    return false;
-}
 
 // Whether frames lead from `sp`, site by site, to the stub that entered the run. A word that an earlier call has left
 // behind seldom does.
@@ -20,7 +14,7 @@ static bool leads_to_entry(const JavaThread *thread, uintptr_t *sp) {
     while ((uintptr_t)sp < thread->native_stack_top && code_contains((uintptr_t)frame_pc(sp))) {
         const NMethod *nmethod = frame_nmethod(sp);
         if (!nmethod) return frame_pc(sp) > stub_addresses[STUB_FROM_INTERPRETER];
-        if (!is_at_site(sp, nmethod)) return false;
+        if (!nmethod->details || !site_exists(nmethod, frame_pc(sp))) return false;
         sp = frame_caller(sp, nmethod);
     }
     return false;
