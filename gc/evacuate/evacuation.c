@@ -7,7 +7,12 @@
 
 #include <string.h>
 
-enum { MIN_BUFFER_BYTES = 2 * KB, MAX_BUFFER_BYTES = 32 * KB, MAX_BUFFERED_OBJECT_BYTES = 1 * KB };
+enum {
+    MIN_BUFFER_BYTES = 2 * KB,
+    MAX_BUFFER_BYTES = 32 * KB,
+    MAX_BUFFERED_OBJECT_BYTES = 1 * KB,
+    PREFETCH_BYTES = 512
+};
 
 #ifdef __SANITIZE_THREAD__ // It does not know that memcpy() may read what changes, if the result goes unused.
 enum { MAX_LOOP_COPY_BYTES = MAX_MEDIUM_OBJECT_BYTES };
@@ -38,6 +43,7 @@ static uintptr_t try_allocate_copy(CopyBuffer *buffer, Age age, size_t size_byte
         if (!try_refill(buffer, age, size_bytes)) return 0;
     }
     buffer->top += size_bytes;
+    __builtin_prefetch((void *)(buffer->top + PREFETCH_BYTES)); // The CAS after each copy waits for its stores.
     return buffer->top - size_bytes;
 }
 

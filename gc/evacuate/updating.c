@@ -26,36 +26,66 @@ ALWAYS_INLINE void update_and_remember(Slot *slot, void *context) {
         remember_crossing(slot, object);
 }
 
-ALWAYS_INLINE void update_object(uintptr_t object, void *context) {
-    if (region_traits_at(object) & REGION_YOUNG)
-        each_slot(object, shape_of(object), update_slot, NULL);
-    else
-        each_slot(object, shape_of(object), update_and_remember, NULL);
+// Each CAS waits for the header that was read before it. So stale slots wait here while their headers are fetched.
+typedef struct {
+    size_t count;
+    Slot *slots[48];
+} Backlog;
+
+NOINLINE static void clear_backlog(Backlog *backlog) {
+    for (Slot **slot = backlog->slots; slot < backlog->slots + backlog->count; slot++)
+        region_traits_at((uintptr_t)*slot) & REGION_YOUNG ? update_slot(*slot, NULL) : update_and_remember(*slot, NULL);
+    backlog->count = 0;
 }
 
-ALWAYS_INLINE void update_copy(uintptr_t original, void *context) { update_object(forwarding_resolve(original), NULL); }
+ALWAYS_INLINE void put_off(Backlog *backlog, Slot *slot, uintptr_t object) {
+    __builtin_prefetch((void *)object);
+    backlog->slots[backlog->count++] = slot;
+    if (backlog->count == COUNT_OF(backlog->slots)) clear_backlog(backlog);
+}
+
+ALWAYS_INLINE void visit_young_slot(Slot *slot, void *backlog) {
+    uintptr_t object = slot_read(slot);
+    if (in_collection_set(object)) put_off(backlog, slot, object);
+}
+
+ALWAYS_INLINE void visit_old_slot(Slot *slot, void *backlog) {
+    uintptr_t object = slot_read(slot);
+    in_collection_set(object) ? put_off(backlog, slot, object) : update_and_remember(slot, NULL);
+}
+
+ALWAYS_INLINE void update_object(uintptr_t object, void *backlog) {
+    if (region_traits_at(object) & REGION_YOUNG)
+        each_slot(object, shape_of(object), visit_young_slot, backlog);
+    else
+        each_slot(object, shape_of(object), visit_old_slot, backlog);
+}
+
+ALWAYS_INLINE void update_copy(uintptr_t original, void *backlog) {
+    update_object(forwarding_resolve(original), backlog);
+}
 
 // Each region of an array is a job of its own.
-static void update_large_part(const Region *region) {
+static void update_large_part(const Region *region, Backlog *backlog) {
     uintptr_t object = region_bottom(run_first(region));
     if (shape_of(object)->kind == SHAPE_REF_ARRAY) {
         uintptr_t start = MAX(region_bottom(region), object + ARRAY_DATA_OFFSET);
         size_t count = (region_bottom(region) + region->used_bytes - start) / SLOT_BYTES; // Padding is null.
-        each_slot_of_run((Slot *)start, count, region_is_young(region) ? update_slot : update_and_remember, NULL);
+        each_slot_of_run((Slot *)start, count, region_is_young(region) ? visit_young_slot : visit_old_slot, backlog);
     } else if (region->state == REGION_LARGE) {
-        update_object(object, NULL);
+        update_object(object, backlog);
     }
 }
 
 // These objects have no marks, but all are live, and what their buffers left unused is zero.
-static void update_made_during_marking(Region *region) {
+static void update_made_during_marking(Region *region, Backlog *backlog) {
     if (region != run_first(region)) return; // Only from the bottom of a run can they be told apart.
     for (uintptr_t object = region_bottom(region), top = run_top(region); object < top;) {
         if (field_u32(object, CLASS_ID_OFFSET) == NO_CLASS_ID) {
             object += OBJECT_ALIGNMENT;
             continue;
         }
-        update_object(object, NULL);
+        update_object(object, backlog);
         object += shaped_size_bytes(object, shape_of(object));
     }
 }
@@ -65,14 +95,17 @@ static bool was_made_during_marking(Region *region) {
 }
 
 void region_update_references(Region *region) {
+    Backlog backlog;
+    backlog.count = 0;
     if (region_is_large(region))
-        update_large_part(region);
+        update_large_part(region, &backlog);
     else if (in_collection_set(region_bottom(region)))
-        marks_each_object(region, update_copy, NULL);
+        marks_each_object(region, update_copy, &backlog);
     else if (was_made_during_marking(region))
-        update_made_during_marking(region);
+        update_made_during_marking(region, &backlog);
     else
-        marks_each_object(region, update_object, NULL);
+        marks_each_object(region, update_object, &backlog);
+    clear_backlog(&backlog);
 }
 
 ALWAYS_INLINE void update_crossing(Slot *slot, void *context) {

@@ -60,12 +60,19 @@ static inline uintptr_t marks_at(uintptr_t address) {
 
 typedef void ObjectVisitor(uintptr_t object, void *context);
 
-// In address order. Dead objects are never read: their class may be gone.
+// In address order. Dead objects are never read: their class may be gone. The living may lie far apart, so they are
+// fetched a few at a time.
 ALWAYS_INLINE void marks_each_object(const Region *region, ObjectVisitor *visit, void *context) {
-    uintptr_t bottom = region_bottom(region);
-    for (uintptr_t block = bottom; block < bottom + REGION_BYTES; block += 1 << MARK_WORD_SHIFT)
-        for (uintptr_t bits = marks_at(block); bits; bits &= bits - 1)
-            visit(block + (uintptr_t)__builtin_ctzl(bits) * OBJECT_ALIGNMENT, context);
+    enum { FETCHED_AHEAD = 16 };
+    uintptr_t found[FETCHED_AHEAD + 64];
+    for (uintptr_t block = region_bottom(region), end = block + REGION_BYTES; block < end;) {
+        size_t count = 0;
+        for (; block < end && count < FETCHED_AHEAD; block += 1 << MARK_WORD_SHIFT)
+            for (uintptr_t bits = marks_at(block); bits; bits &= bits - 1)
+                __builtin_prefetch(
+                    (void *)(found[count++] = block + (uintptr_t)__builtin_ctzl(bits) * OBJECT_ALIGNMENT));
+        for (size_t i = 0; i < count; i++) visit(found[i], context);
+    }
 }
 
 MUST_USE bool marks_try_reserve(uintptr_t heap_end);

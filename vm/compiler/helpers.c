@@ -1,5 +1,7 @@
 #include "vm/compiler/helpers.h"
 
+#include "support/bulk.h"
+#include "support/clock.h"
 #include "support/work.h"
 #include "vm/compiler/runtime/calls.h"
 #include "vm/runtime/classes/mirror.h"
@@ -50,10 +52,29 @@ int32_t leaf_try_array_copy(Root from, int32_t from_index, Root to, int32_t to_i
     return array_try_short_copy(root_get(from), from_index, root_get(to), to_index, length);
 }
 
-int32_t leaf_bytes_equal(Root one, Root other) {
-    work_count_bytes((size_t)array_length(root_get(one)));
-    return memcmp(array_data(root_get(one)), array_data(root_get(other)), array_length(root_get(one))) == 0;
+int32_t leaf_try_primitive_copy(Root from_root, int32_t from_index, Root to_root, int32_t to_index, int32_t length,
+                                unsigned shift) {
+    Ref from = root_get(from_root), to = root_get(to_root);
+    if ((from_index | to_index) < 0 || (uint32_t)length > (uint32_t)PIECE_BYTES >> shift) return false;
+    if (from_index > array_length(from) - length || to_index > array_length(to) - length) return false;
+    void *target = (char *)array_data(to) + ((size_t)to_index << shift);
+    const void *source = (char *)array_data(from) + ((size_t)from_index << shift);
+    shift || length <= 32 ? bulk_move(target, source, (size_t)length << shift) : (void)memmove(target, source, length);
+    return true;
 }
+
+// Most strings are short. An array is padded with zeroes to a whole number of words.
+int32_t leaf_bytes_equal(Root one, Root other) {
+    size_t length = (size_t)array_length(root_get(one));
+    const uint64_t *left = array_data(root_get(one)), *right = array_data(root_get(other));
+    work_count_bytes(length);
+    if (length > 32) return memcmp(left, right, length) == 0;
+    for (size_t i = 0; i * sizeof *left < length; i++)
+        if (left[i] != right[i]) return false;
+    return true;
+}
+
+int64_t leaf_current_time(void) { return clock_wall_ns() / NS_PER_MS; }
 
 // Script languages keep their integers in doubles, and the C library divides those a bit at a time.
 double leaf_remainder(double dividend, double divisor) {

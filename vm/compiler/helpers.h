@@ -15,6 +15,10 @@ Value runtime_bytes_equal(JavaThread *thread, const Value *arguments); // Two by
 
 // Leaves: they reach no safepoint. A boolean is returned as an int.
 int32_t leaf_try_array_copy(Root from, int32_t from_index, Root to, int32_t to_index, int32_t length);
+// Between two arrays of one class, neither null.
+int32_t leaf_try_primitive_copy(Root from, int32_t from_index, Root to, int32_t to_index, int32_t length,
+                                unsigned shift);
+int64_t leaf_current_time(void);
 int32_t leaf_bytes_equal(Root one, Root other);
 double leaf_remainder(double dividend, double divisor);
 int32_t leaf_is_instance(Root mirror, Root object);

@@ -33,7 +33,27 @@ static bool try_build_boolean(Builder *builder, Test test, unsigned target_bci) 
     return true;
 }
 
-void build_conditional(Builder *builder, Opcode opcode) {
+// Whether the top operand is a phi of this block, and says more of itself on one of the ways in.
+static bool is_better_unmerged(Builder *builder, unsigned depth) {
+    const Node *phi = *top_slots(builder, depth);
+    for (uint32_t i = 0; phi && phi->operation == IR_PHI && phi->block == builder->merge && i < phi->input_count; i++)
+        if (is_constant(phi->inputs[i]) || phi->inputs[i]->operation == IR_SELECT) return true;
+    return false;
+}
+
+static void build_on_each(Builder *builder, Join ways, void (*build)(Builder *, Opcode), Opcode opcode) {
+    for (Arrival *way = ways.first, *next; way; way = next) {
+        next = way->next;
+        way->next = NULL;
+        continue_at(builder, &(Join){way, way}, NULL);
+        builder->frame->state_before = NULL;
+        builder->is_unmerged = true;
+        build(builder, opcode);
+    }
+    builder->is_unmerged = false;
+}
+
+static void build_one_conditional(Builder *builder, Opcode opcode) {
     Activation *frame = builder->frame;
     unsigned target_bci = frame->bci + (int16_t)operand_u2(builder);
     Test test = pop_test(builder, opcode);
@@ -42,7 +62,7 @@ void build_conditional(Builder *builder, Opcode opcode) {
     BranchProfile profile = profile_branch(frame->method, frame->bci);
     uint64_t total = (uint64_t)profile.taken + profile.not_taken;
     Verdict verdict = decide(builder, &test);
-    if (verdict != MAY_HOLD) {
+    if (verdict != MAY_HOLD && !builder->is_unmerged) {
         jump(builder, verdict == ALWAYS_HOLDS ? taken : not_taken);
     } else if (can_prune(builder, profile.taken, total, target_bci)) {
         guard(builder, test_negated(test), TRAP_UNREACHED);
@@ -53,6 +73,16 @@ void build_conditional(Builder *builder, Opcode opcode) {
     } else {
         branch(builder, test, ((float)profile.taken + 1) / ((float)total + 2), taken, not_taken);
     }
+}
+
+void build_conditional(Builder *builder, Opcode opcode) {
+    Join ways = {0};
+    bool has_two_operands = opcode >= OP_IF_ICMPEQ && opcode <= OP_IF_ACMPNE;
+    bool is_worth_it = is_better_unmerged(builder, 1) || (has_two_operands && is_better_unmerged(builder, 2));
+    if (is_worth_it && try_unmerge(builder, &ways))
+        build_on_each(builder, ways, build_one_conditional, opcode);
+    else
+        build_one_conditional(builder, opcode);
 }
 
 static unsigned case_target_bci(const Switch *instruction, unsigned index) {
@@ -105,8 +135,9 @@ static bool is_boolean_phi(const Node *node) {
     return node->operation == IR_PHI;
 }
 
-void build_return(Builder *builder, Node *result) {
+static void build_one_return(Builder *builder, Opcode opcode) {
     Activation *frame = builder->frame;
+    Node *result = opcode == OP_RETURN ? NULL : pop(builder);
     if (result && result->kind == KIND_INT && !is_boolean_phi(result))
         result = convert(builder, frame->method->result_type, result);
     // The interpreter throws if the method has lost its lock.
@@ -119,4 +150,13 @@ void build_return(Builder *builder, Node *result) {
     Node *node = node_new(builder->graph, IR_RETURN, KIND_VOID, result ? 1 : 0);
     if (result) node->inputs[0] = result;
     end_block(builder, node, 0);
+}
+
+// The caller may test the result.
+void build_return(Builder *builder, Opcode opcode) {
+    Join ways = {0};
+    if (opcode != OP_RETURN && !builder->frame->lock && is_better_unmerged(builder, 1) && try_unmerge(builder, &ways))
+        build_on_each(builder, ways, build_one_return, opcode);
+    else
+        build_one_return(builder, opcode);
 }

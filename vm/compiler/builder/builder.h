@@ -53,9 +53,12 @@ typedef struct {
     Block *loop; // The header of the innermost loop that is being built.
     float frequency;
     bool is_cautious; // The method has been invalidated a few times: speculate only where that saves much.
+    bool is_unmerged; // The instruction is being built for one of several ways, which the profile does not tell apart.
     Memory memory;
     uint32_t last_version;
     Arrival *newest_arrival;
+    Block *merge;    // The latest block with several ways in, unless something but the frame may hold its phis.
+    Arrival *merged; // Those ways.
     struct ValueEntry *values[VALUE_TABLE_SIZE];
     struct ValueEntry *objects;
 } Builder;
@@ -145,6 +148,9 @@ void branch(Builder *builder, Test test, float probability, Join *if_holds, Join
 void continue_if(Builder *builder, Test test, float probability, Join *otherwise);
 // Goes on from the join, which it empties. False if nothing has arrived. `live` may be NULL.
 bool continue_at(Builder *builder, Join *join, const uint64_t *live);
+// If the block has nothing yet but the phis of a few ways in, takes it back, and adds each way to `ways` with what the
+// frame holds on it. What comes next can then be built for each, and may be known there.
+bool try_unmerge(Builder *builder, Join *ways);
 Node *phi_new(Builder *builder, Kind kind);
 static inline Join *join_at(Activation *frame, unsigned bci) { return &frame->joins[frame->outline.block_at[bci]]; }
 
@@ -158,7 +164,7 @@ void build_instruction(Builder *builder, Opcode opcode);
 
 void build_conditional(Builder *builder, Opcode opcode);
 void build_switch(Builder *builder);
-void build_return(Builder *builder, Node *result);
+void build_return(Builder *builder, Opcode opcode);
 
 // memory.c: fields and elements.
 

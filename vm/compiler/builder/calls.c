@@ -147,6 +147,7 @@ static void invoke_by_profile(Builder *builder, Method *resolved, Dispatch dispa
                               Prediction prediction) {
     Node *receiver = *top_slots(builder, resolved->argument_slots);
     Join done = {0};
+    builder->merge = NULL;
     float remaining = 1;
     // All before any is inlined: that polls, and a class that only a profile names could be freed (hazard 32).
     unsigned kept_count = 0;
@@ -161,7 +162,7 @@ static void invoke_by_profile(Builder *builder, Method *resolved, Dispatch dispa
             continue_if(builder, test, MIN(expected->share / remaining, 0.99F), &others);
         remaining = MAX(remaining - expected->share, 0.01F);
         invoke_known(builder, expected->target);
-        jump(builder, &done);
+        if (!try_unmerge(builder, &done)) jump(builder, &done);
         if (!continue_at(builder, &others, NULL)) break;
     }
     bool uses_table = prediction.is_megamorphic && dispatch == DISPATCH_VTABLE && !class_is_interface(named);

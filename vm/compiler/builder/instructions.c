@@ -98,8 +98,7 @@ void build_instruction(Builder *builder, Opcode opcode) {
     case OP_GOTO: jump(builder, join_at(frame, frame->bci + (int16_t)operand_u2(builder))); break;
     case OP_GOTO_W: jump(builder, join_at(frame, frame->bci + read_u4(instruction + 1))); break;
     case OP_TABLESWITCH ... OP_LOOKUPSWITCH: build_switch(builder); break;
-    case OP_IRETURN ... OP_ARETURN: build_return(builder, pop(builder)); break;
-    case OP_RETURN: build_return(builder, NULL); break;
+    case OP_IRETURN ... OP_RETURN: build_return(builder, opcode); break;
     case OP_GETSTATIC ... OP_PUTFIELD: build_field_access(builder, opcode); break;
     case OP_INVOKEVIRTUAL ... OP_INVOKEDYNAMIC: build_invoke(builder, opcode); break;
     case OP_NEW ... OP_ANEWARRAY:

@@ -90,10 +90,23 @@ void try_inherited_hash_code(Builder *builder, Method *method, Join *done) {
     continue_at(builder, &overridden, NULL);
 }
 
+static Node *add_short_copy(Builder *builder, Node **arguments, Join *refused) {
+    enum { FROM, FROM_INDEX, TO, TO_INDEX, LENGTH };
+    const Class *class = type_of(builder, arguments[FROM]).class;
+    if (!class || class != type_of(builder, arguments[TO]).class || !class_is_array(class) ||
+        !class_is_primitive(class->component))
+        return add_leaf_call(builder, leaf_try_array_copy, KIND_INT, ALIAS_ANY, arguments, LENGTH + 1);
+    continue_if(builder, test_of(IS_NOT_EQUAL, arguments[FROM], null_constant(builder)), USUALLY, refused);
+    continue_if(builder, test_of(IS_NOT_EQUAL, arguments[TO], null_constant(builder)), USUALLY, refused);
+    Node *inputs[] = {arguments[FROM],   arguments[FROM_INDEX],
+                      arguments[TO],     arguments[TO_INDEX],
+                      arguments[LENGTH], int_number(builder, (int32_t)type_size_shift(class->component->basic_type))};
+    return add_leaf_call(builder, leaf_try_primitive_copy, KIND_INT, ALIAS_ANY, inputs, COUNT_OF(inputs));
+}
+
 static void build_array_copy(Builder *builder, Method *method, Node **arguments) {
     Join refused = {0};
-    Node *has_copied =
-        add_leaf_call(builder, leaf_try_array_copy, KIND_INT, ALIAS_ANY, arguments, method->argument_slots);
+    Node *has_copied = add_short_copy(builder, arguments, &refused);
     continue_if(builder, test_of(IS_NOT_EQUAL, has_copied, int_number(builder, 0)), USUALLY, &refused);
     finish_or_call(builder, method, NULL, &refused);
 }
@@ -222,6 +235,7 @@ static Node *try_expression(Builder *builder, Method *method, Node **arguments) 
     case INTRINSIC_SCOPED_VALUE_CACHE: return load_thread_root(builder, offsetof(JavaThread, scoped_value_cache));
     case INTRINSIC_GET_CALLER_CLASS: return try_caller_class(builder);
     case INTRINSIC_NANO_TIME: return add_leaf_call(builder, clock_now_ns, KIND_LONG, ALIAS_ANY, arguments, 0);
+    case INTRINSIC_CURRENT_TIME: return add_leaf_call(builder, leaf_current_time, KIND_LONG, ALIAS_ANY, arguments, 0);
     case INTRINSIC_IS_INSTANCE: return is_instance(builder, arguments);
     case INTRINSIC_IS_ASSIGNABLE_FROM: return is_assignable_from(builder, arguments);
     case INTRINSIC_IS_ARRAY: return class_kind_is(builder, arguments[0], CLASS_ARRAY);

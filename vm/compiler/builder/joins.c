@@ -153,8 +153,31 @@ bool continue_at(Builder *builder, Join *join, const uint64_t *live) {
         if (first->known.left) learn(builder, first->known);
         return true;
     }
+    builder->merge = builder->block;
+    builder->merged = first;
     for (unsigned slot = 0; slot < local_count + first->stack_depth; slot++)
         frame->slots[slot] =
             live && slot < local_count && !slot_bit(live, slot) ? NULL : merge_slot(builder, first, slot);
+    return true;
+}
+
+bool try_unmerge(Builder *builder, Join *ways) {
+    enum { MAX_WAYS = 8 };
+    Block *block = builder->block;
+    if (!block || block != builder->merge || block->predecessor_count > MAX_WAYS) return false;
+    if (block->last && block->last->operation != IR_PHI) return false;
+    Activation *frame = builder->frame;
+    for (Arrival *old = builder->merged; old; old = old->next) {
+        Edge *edge = &old->from->successors[old->successor];
+        Arrival *way = arrive(builder, ways, edge, old->from, frame, frame->stack_depth, NULL);
+        way->known = old->known;
+        way->memory = old->memory;
+        for (Node **value = way->slots; value < way->slots + frame->method->max_locals + way->stack_depth; value++)
+            if (*value && (*value)->block == block) *value = (*value)->inputs[edge->predecessor_index];
+        edge->to = NULL;
+        old->from = NULL;
+    }
+    builder->graph->blocks.count--;
+    builder->block = builder->merge = NULL;
     return true;
 }

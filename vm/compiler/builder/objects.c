@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+enum { CONVINCING_COUNT = 100 }; // Of the objects that a type test has seen.
+
 static Node *try_pool_constant(Builder *builder, const Class *holder, unsigned index) {
     static const Kind kinds[] = {KIND_INT, KIND_FLOAT, KIND_LONG, KIND_DOUBLE};
     ConstantTag tag = holder->pool.tags[index];
@@ -72,14 +74,28 @@ void build_new(Builder *builder, Opcode opcode) {
 }
 
 // Only a class that will stay is worth naming for a mere hint.
-static ClassId likely_subtype(Builder *builder, const Class *class) {
-    TypeProfile profile = profile_types(builder->frame->method, builder->frame->bci);
+static Class *lasting_class(Builder *builder, ClassId id) {
+    Class *class = id ? class_try_keep_alive(id) : NULL;
+    return class && (class->cld->is_permanent || class->cld == builder->task->method->holder->cld) ? class : NULL;
+}
+
+static ClassId likely_subtype(Builder *builder, const TypeProfile *profile, const Class *class) {
     for (unsigned i = 0; i < PROFILED_CLASSES; i++) {
-        Class *seen = profile.classes[i].id ? class_try_keep_alive(profile.classes[i].id) : NULL;
-        if (!seen || profile.classes[i].count <= profile.other_count || !class_is_subtype(seen, class)) continue;
-        if (seen->cld->is_permanent || seen->cld == builder->task->method->holder->cld) return seen->id;
+        Class *seen = lasting_class(builder, profile->classes[i].id);
+        if (seen && profile->classes[i].count > profile->other_count && class_is_subtype(seen, class)) return seen->id;
     }
     return NO_CLASS_ID;
+}
+
+// An exact class answers this test, and the calls and tests that follow.
+static void speculate_on_operand(Builder *builder, const TypeProfile *profile, Node *object) {
+    if (profile->classes[0].count < CONVINCING_COUNT || profile->has_seen_null || builder->is_cautious) return;
+    if (!may_speculate(builder, TRAP_NULL_OPERAND)) return;
+    guard(builder, test_of(IS_NOT_EQUAL, object, null_constant(builder)), TRAP_NULL_OPERAND);
+    Class *only =
+        profile->classes[1].id || profile->other_count ? NULL : lasting_class(builder, profile->classes[0].id);
+    if (only && may_speculate(builder, TRAP_CLASS_GUARD))
+        guard(builder, type_test(IS_EXACTLY, object, only), TRAP_CLASS_GUARD);
 }
 
 void build_type_test(Builder *builder, Opcode opcode) {
@@ -91,7 +107,10 @@ void build_type_test(Builder *builder, Opcode opcode) {
         return;
     }
     Test test = type_test(opcode == OP_CHECKCAST ? IS_CASTABLE : IS_INSTANCE, object, class);
-    test.predicate.likely_id = likely_subtype(builder, class);
+    TypeProfile profile = profile_types(builder->frame->method, builder->frame->bci);
+    if (decide(builder, &test) == MAY_HOLD) speculate_on_operand(builder, &profile, object);
+    if (class->depth == DISPLAY_SIZE && !test.predicate.likely_id)
+        test.predicate.likely_id = likely_subtype(builder, &profile, class);
     if (opcode == OP_CHECKCAST) guard_or_catch(builder, test, TRAP_CAST);
     push(builder, opcode == OP_CHECKCAST ? object : test_result(builder, test));
 }

@@ -7,6 +7,7 @@ enum { ASSUMED_ITERATIONS = 8 };
 
 Activation *activation_new(Builder *builder, Method *method, Outline outline) {
     Activation *frame = BUILDER_NEW(builder, Activation);
+    builder->merge = NULL;
     frame->caller = builder->frame;
     frame->method = method;
     frame->outline = outline;

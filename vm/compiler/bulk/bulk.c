@@ -6,10 +6,9 @@
 
 #include <string.h>
 
-#define X(name, writes_heap)                                                           \
-    static int64_t leaf_##name(Value a, Value b, Value c, Value d, Value e, Value f) { \
-        return bulk_##name(&(Job){(Value[]){a, b, c, d, e, f}, NULL});                 \
-    }                                                                                  \
+EACH_OTHER_ROUTINE(DEFINE_LEAF)
+
+#define X(name, writes_heap) \
     static Bulk use_##name(void) { return (Bulk){.run = bulk_##name, .leaf = leaf_##name, .writes = (writes_heap)}; }
 EACH_ROUTINE(X)
 #undef X

@@ -16,6 +16,7 @@ typedef struct {
 } Job;
 
 typedef int64_t Routine(const Job *job);
+typedef int64_t Leaf(Value a, Value b, Value c, Value d, Value e, Value f);
 
 static inline int32_t job_int(const Job *job, unsigned which) { return job->arguments[which].as_int; }
 static inline Ref job_object(const Job *job, unsigned which) {
@@ -39,11 +40,11 @@ static inline bool job_spans(const Job *job, unsigned which, int64_t first, int6
 
 // clang-format off
 // With each routine, whether it writes to the heap.
-#define EACH_ROUTINE(X) \
-    /* strings.c */ \
+#define EACH_STRING_ROUTINE(X) \
     X(compare_latin1, false) X(compare_utf16, false) X(find_byte, false) X(find_char, false) X(find_bytes, false) \
     X(find_chars, false) X(find_widened, false) X(widen, true) X(narrow_to_latin1, true) X(narrow_to_ascii, true) X(copy_chars, true) \
-    X(count_positives, false) X(has_negatives, false) \
+    X(count_positives, false) X(has_negatives, false)
+#define EACH_OTHER_ROUTINE(X) \
     /* arrays.c */ \
     X(mismatch_from_start, false) X(mismatch_in_ranges, false) X(fill_all, true) X(fill_range, true) \
     /* base64.c */ \
@@ -56,9 +57,16 @@ static inline bool job_spans(const Job *job, unsigned which, int64_t first, int6
     /* crypto.c */ \
     X(md5, true) X(sha1, true) X(sha256, true) X(sha512, true) X(aes_encrypt, true) X(aes_decrypt, true) \
     X(ecb_encrypt, true) X(ecb_decrypt, true) X(cbc_encrypt, true) X(cbc_decrypt, true) X(ctr, true) X(ghash, true)
-#define X(name, writes) Routine bulk_##name;
+#define EACH_ROUTINE(X) EACH_STRING_ROUTINE(X) EACH_OTHER_ROUTINE(X)
+#define X(name, writes) Routine bulk_##name; Leaf leaf_##name;
 EACH_ROUTINE(X)
 #undef X
+
+// In the routine's own file this needs no Job in memory, which matters for short strings.
+#define DEFINE_LEAF(name, writes) \
+    __attribute__((flatten)) int64_t leaf_##name(Value a, Value b, Value c, Value d, Value e, Value f) { \
+        return bulk_##name(&(Job){(Value[]){a, b, c, d, e, f}, NULL}); \
+    }
 // clang-format on
 
 // Of two arrays from these bytes on, the first byte that differs, or `size_bytes`.

@@ -8,13 +8,23 @@ enum { LANES = sizeof(__m128i) };
 
 static __m128i load(const void *from) { return _mm_loadu_si128(from); }
 
+// An array ends with a whole word.
+ALWAYS_INLINE size_t difference_in_words(const Job *job, size_t size_bytes) {
+    for (size_t at = 0; at < size_bytes; at += sizeof(uint64_t)) {
+        uint64_t differing = *(const uint64_t *)job_bytes(job, 0, at) ^ *(const uint64_t *)job_bytes(job, 1, at);
+        if (differing) return MIN(at + (size_t)__builtin_ctzl(differing) / 8, size_bytes);
+    }
+    return size_bytes;
+}
+
 ALWAYS_INLINE int64_t compare(const Job *job, unsigned shift) {
     if (ref_is_null(job_object(job, 0)) || ref_is_null(job_object(job, 1))) return DECLINED;
     int32_t length = array_length(job_object(job, 0)) >> shift,
             other_length = array_length(job_object(job, 1)) >> shift;
     size_t common = (size_t)MIN(length, other_length) << shift;
     if (!job->handles && common > PIECE_BYTES) return DECLINED;
-    size_t at = job_first_difference(job, 0, 0, 1, 0, common) >> shift << shift;
+    size_t at = common > 2 * LANES ? job_first_difference(job, 0, 0, 1, 0, common) : difference_in_words(job, common);
+    at = at >> shift << shift;
     if (at == common) return length - other_length;
     const uint8_t *one = job_bytes(job, 0, at), *other = job_bytes(job, 1, at);
     return shift ? *(const uint16_t *)one - *(const uint16_t *)other : *one - *other;
@@ -186,3 +196,5 @@ int64_t bulk_has_negatives(const Job *job) {
     int64_t positive_count = bulk_count_positives(job);
     return positive_count == DECLINED ? DECLINED : positive_count < job_int(job, 2);
 }
+
+EACH_STRING_ROUTINE(DEFINE_LEAF)

@@ -12,6 +12,7 @@
     X(UNREACHED,    "unreached",         true)  /* A branch that the profile never saw taken. */ \
     X(UNRESOLVED,   "unresolved",        true)  /* A constant or a class that the interpreter must make. */ \
     X(CLASS_GUARD,  "class guard",       true)  /* Another receiver than the profile's. */ \
+    X(NULL_OPERAND, "null operand",      true)  /* Of a type test whose profile has none. */ \
     X(LOOP_GUARD,   "loop guard",        true)  /* A check that was moved ahead of its loop. */ \
     X(HANDLER,      "unreached handler", true)  /* Recorded by unwinding, in every scope of the site. */ \
     X(NULL_CHECK,   "null check",        false) \

@@ -24,6 +24,7 @@
     X(IDENTITY_HASH_CODE, "java/lang/System", "identityHashCode", NULL) \
     X(ARRAY_COPY, "java/lang/System", "arraycopy", NULL) \
     X(NANO_TIME, "java/lang/System", "nanoTime", NULL) \
+    X(CURRENT_TIME, "java/lang/System", "currentTimeMillis", NULL) \
     X(CURRENT_THREAD, "java/lang/Thread", "currentThread", NULL) \
     X(CURRENT_CARRIER, "java/lang/Thread", "currentCarrierThread", NULL) \
     X(SET_CURRENT_THREAD, "java/lang/Thread", "setCurrentThread", NULL) \
