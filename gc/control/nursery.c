@@ -15,7 +15,8 @@ enum {
     SKIPPED_PER_PROBE = 16,
     CYCLES_PER_SAMPLE = 8,
     NS_PER_SURVIVING_BYTE = 2, // To mark, copy and update it, roughly.
-    VISITS_PER_INIT_MARK = 4,  // All the pauses and handshakes of a cycle, over the first pause and the roots.
+    SHORT_VISIT_NS = 50000,
+    VISITS_PER_INIT_MARK = 4, // All the pauses and handshakes of a cycle, over the first pause and the roots.
 };
 static const size_t MIN_NURSERY_BYTES = 8 * MB;
 static const size_t PATIENCE_BYTES = 28 * MB; // The nursery grows this far before young cycles back off.
@@ -81,13 +82,12 @@ static void set_backed_off(bool backs_off) {
 }
 
 // What a larger nursery would spread thinner: the visits of the threads, and the survivors, which would have had more
-// time to die. Remembered slots are left out, since there would only be more of them. One slow visit may be the
-// system's doing.
+// time to die. Remembered slots are left out, since there would only be more of them. A few slow visits may be
+// the system's doing, as when it clears the pages of a growing heap.
 static double spreadable_cost_ns(Findings findings) {
-    static int64_t last_visits_ns;
+    static int64_t steady_ns = SHORT_VISIT_NS;
     int64_t visits_ns = phase_cycle_ns(PHASE_INIT_MARK_GROSS) + phase_cycle_ns(PHASE_MARK_ROOTS);
-    int64_t steady_ns = MIN(visits_ns, last_visits_ns);
-    last_visits_ns = visits_ns;
+    steady_ns = MIN(visits_ns, MAX(2 * steady_ns, SHORT_VISIT_NS));
     return (double)(VISITS_PER_INIT_MARK * steady_ns) +
            NS_PER_SURVIVING_BYTE * (double)(findings.of_new.live_bytes + findings.of_aged.live_bytes);
 }
@@ -99,7 +99,8 @@ static double share_of_time(void) { return cbrt((double)nursery_bytes / (double)
 void nursery_learn_from_young_cycle(double duration_ns, double bytes_per_ns) {
     Findings findings = selection_findings();
     adapt_tenuring(findings.of_aged);
-    size_t wanted_bytes = (size_t)(bytes_per_ns * spreadable_cost_ns(findings) / share_of_time());
+    double cost_ns = MIN(spreadable_cost_ns(findings), duration_ns); // Large arrays survive for next to nothing.
+    size_t wanted_bytes = (size_t)(bytes_per_ns * cost_ns / share_of_time());
     margin_bytes = (size_t)(SAFETY_FACTOR * bytes_per_ns * MAX(duration_ns, cycle_ns));
     cycle_ns = duration_ns;
 

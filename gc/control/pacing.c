@@ -25,7 +25,7 @@ typedef struct {
     AtomicWord budget_bytes;     // and how much of that the stage may take.
 } Pacer;
 static Pacer pacers[GENERATION_COUNT];
-static const size_t LEAST_YOUNG_BUDGET_BYTES = 64 * MB;
+static const size_t LEAST_YOUNG_BUDGET_BYTES = 32 * MB;
 
 // Young cycles will give most of the nursery back before an old marking ends.
 static size_t room_bytes(Generation generation, Pace pace) {
@@ -40,7 +40,7 @@ void pacing_begin_cycle(Generation generation, size_t expected_live_bytes) {
 // All that is allocated during a young marking must be read again to be updated, so a young cycle that falls far behind
 // grows dearer, however much room there is. That happens when many threads crowd the collector off the processors.
 static size_t young_budget_bytes(void) {
-    return LEAST_YOUNG_BUDGET_BYTES + 4 * word_load(&pacers[GENERATION_YOUNG].expected_bytes);
+    return LEAST_YOUNG_BUDGET_BYTES + word_load(&pacers[GENERATION_YOUNG].expected_bytes);
 }
 
 // Memory comes free after marking and after updating, so there are two stages, each with its own room.

@@ -4,7 +4,9 @@
 #include "support/clock.h"
 #include "support/work.h"
 #include "vm/compiler/runtime/calls.h"
+#include "vm/compiler/runtime/traps.h"
 #include "vm/runtime/classes/mirror.h"
+#include "vm/runtime/frames/exception.h"
 #include "vm/runtime/objects/object.h"
 
 #include <math.h>
@@ -46,6 +48,18 @@ Value runtime_identity_hash(JavaThread *thread, const Value *arguments) {
 
 Value runtime_bytes_equal(JavaThread *thread, const Value *arguments) {
     return int_value(byte_arrays_are_equal(thread, value_ref(arguments[0]), value_ref(arguments[1])));
+}
+
+Value runtime_throw_for_check(JavaThread *thread, const Value *arguments) {
+    Value left = arguments[1], right = arguments[2];
+    switch (arguments[0].as_int) {
+    case TRAP_NULL_CHECK: throw_null_pointer(thread); break;
+    case TRAP_RANGE_CHECK: throw_index_out_of_bounds(thread, left.as_int, right.as_int); break;
+    case TRAP_ZERO_DIVISOR: throw_division_by_zero(thread); break;
+    case TRAP_CAST: throw_class_cast(thread, object_class(value_ref(left)), class_argument(right)); break;
+    default: throw_array_store(thread, object_class(value_ref(left)));
+    }
+    return NO_VALUE;
 }
 
 int32_t leaf_try_array_copy(Root from, int32_t from_index, Root to, int32_t to_index, int32_t length) {

@@ -12,6 +12,8 @@ Value runtime_register_finalizer(JavaThread *thread, const Value *arguments);
 Value runtime_clone(JavaThread *thread, const Value *arguments);
 Value runtime_identity_hash(JavaThread *thread, const Value *arguments);
 Value runtime_bytes_equal(JavaThread *thread, const Value *arguments); // Two byte arrays of one length.
+// A TrapReason, what was tested, and the length or the Class * that it was tested against.
+Value runtime_throw_for_check(JavaThread *thread, const Value *arguments);
 
 // Leaves: they reach no safepoint. A boolean is returned as an int.
 int32_t leaf_try_array_copy(Root from, int32_t from_index, Root to, int32_t to_index, int32_t length);

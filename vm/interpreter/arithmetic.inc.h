@@ -119,6 +119,14 @@ do_FMA_DOUBLE:
     sp -= 4;
     NEXT(3);
 
+do_POW:
+    sp[-4] = MAKE_DOUBLE(intrinsics_pow(sp[-4].as_double, sp[-2].as_double));
+    sp -= 2;
+    NEXT(3);
+do_EXP:
+    sp[-2] = MAKE_DOUBLE(exp(sp[-2].as_double));
+    NEXT(3);
+
 do_I2L:
     UNARY(INT, LONG, (int32_t)operand);
 do_I2F:

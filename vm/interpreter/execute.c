@@ -179,4 +179,5 @@ do_QUICKEN : {
 #include "vm/interpreter/control.inc.h"
 #include "vm/interpreter/objects.inc.h"
 #include "vm/interpreter/slots.inc.h"
+#include "vm/runtime/library/intrinsics.h"
 }

@@ -105,6 +105,8 @@ static Quickened link_invoke(JavaThread *thread, Method *method, unsigned bci, C
     case DISPATCH_STATIC:
         if (call.method->intrinsic == INTRINSIC_FMA) // The library's own code computes in BigDecimal.
             return for_good(call.method->result_type == TYPE_FLOAT ? DO_FMA_FLOAT : DO_FMA_DOUBLE);
+        if (intrinsics_may_round_freely(method, call.method))
+            return for_good(call.method->intrinsic == INTRINSIC_POW ? DO_POW : DO_EXP);
         return after_initializing(thread, call.method->holder,
                                   with_pointer(instruction, DO_INVOKE_STATIC, call.method));
     case DISPATCH_DIRECT:

@@ -141,11 +141,12 @@ digest.add({name}Next.getClass() == int[].class){"".join(f".add({name}Next[{at}]
             return self.pick(f"{a}[{i}{offset}]", f"{b}[{i}{offset}]", f"{a}[{i}]", "3", self.local("int"))
 
         store, add = f"{a}[{i}] = ({stored}) {term(2)};", f"{total} += {term(1)};"
+        step = self.pick("1", "1", "1", "3")
         return f"""{{
             {stored}[] {a} = new {stored}[80], {b} = {self.pick(a, f"new {stored}[80]")};
             for (int {i} = 0; {i} < 80; {i}++) {b}[{i}] = ({stored}) ({i} * 0x9e3779b9 + round);
             {self.pick("int", "long")} {total} = 0;
-            for (int {i} = 1; {i} {self.pick("<", "<=")} 70 + ({self.local("int")} & 7); {i}++) {{
+            for (int {i} = 1; {i} {self.pick("<", "<=")} 70 + ({self.local("int")} & 7); {i} += {step}) {{
                 {self.pick(store, add, store + add, f"{total} += 3;")}
             }}
             digest.add({total}).add(Arrays.hashCode({a}));
@@ -176,6 +177,17 @@ digest.add({name}Next.getClass() == int[].class){"".join(f".add({name}Next[{at}]
         body = self.block(depth - 1) if self.random.random() < 0.7 else f"{{\n{self.attempt(depth)}\n}}"
         return f"synchronized ({self.pick(self.node(), self.node(), self.box())}) {body}"
 
+    def locked_again(self) -> str:
+        lock = self.local("Box")
+        return f"synchronized ({lock}) {{ {lock}.longField++; }} synchronized ({lock}) {self.block(0)}"
+
+    def merged_test(self) -> str:
+        """A test of a value that is known on some of the ways to it."""
+        number = f"{self.condition(0)} ? {self.pick('0', '1', '-1')} : {self.pick('0', self.value('int', 0))}"
+        node = f"{self.condition(0)} ? null : {self.node()}"
+        test = self.pick(f"({number}) {self.pick('==', '<', '>=')} 0", f"({node}) {self.pick('==', '!=')} null")
+        return f"if ({test}) {self.block(0)}"
+
     def statement(self, depth: int) -> str:
         kind, nests = self.pick("int", *NUMERIC), depth > 0
         operator = self.pick("=", "+=", "-=", "*=", *(["^=", ">>>="] if kind in INTEGRAL else []))
@@ -189,6 +201,8 @@ digest.add({name}Next.getClass() == int[].class){"".join(f".add({name}Next[{at}]
             (1.5, self.bulk),
             (0.6, self.lanes),
             (0.8, self.escape),
+            (0.3 * nests, self.locked_again),
+            (0.8 * nests, self.merged_test),
             (0.7, self.aliased_write),
             (0.4, self.overrun),
             (0.2, self.dimensions),

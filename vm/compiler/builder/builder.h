@@ -130,7 +130,8 @@ FrameState *state_before(Builder *builder); // To run the current instruction ag
 bool may_speculate(const Builder *builder, TrapReason reason);
 void trap(Builder *builder, TrapReason reason);
 void guard(Builder *builder, Test test, TrapReason reason);
-void guard_non_null(Builder *builder, Node *object);
+void check_non_null(Builder *builder, Node *object); // The current instruction throws if it is null.
+void guard_non_null(Builder *builder, Node *object); // Something that the instruction calls does.
 void guard_initialized(Builder *builder, Class *class);
 Node *select_value(Builder *builder, Test test, Node *if_holds, Node *otherwise);
 Node *test_result(Builder *builder, Test test); // 1 or 0.
@@ -214,9 +215,9 @@ Node *add_leaf_call(Builder *builder, void *function, Kind kind, unsigned alias,
                     unsigned input_count);
 bool try_inline(Builder *builder, Method *method);
 void add_landing_pad(Builder *builder, Node *call);
-// For a check that Java demands. Once it has failed, it jumps to a handler that ignores the exception, and none is
-// made.
-void guard_or_catch(Builder *builder, Test test, TrapReason reason);
+// For a check that the current instruction demands. Once it has failed, the code throws for itself; or, if the handler
+// ignores the exception, it jumps there and makes none.
+void guard_or_throw(Builder *builder, Test test, TrapReason reason);
 void build_throw(Builder *builder);
 bool try_intrinsic(Builder *builder, Method *method);
 Node *class_address_of(Builder *builder, Node *object);                     // A Class *, good until the next safepoint.

@@ -104,7 +104,7 @@ static Method *try_bind_to_only_class(Builder *builder, Node *receiver, Method *
     if (!builder->task->may_speculate || !class_is_interface(named)) return NULL;
     Class *only = task_assume_only_subtype(builder->task, named);
     Method *target = only && keep_class(builder, only) ? select_for(only, resolved, named) : NULL;
-    if (target) guard(builder, type_test(IS_EXACTLY, receiver, only), TRAP_CAST);
+    if (target) guard(builder, type_test(IS_EXACTLY, receiver, only), TRAP_INTERPRET);
     return target;
 }
 
@@ -197,7 +197,6 @@ void invoke(Builder *builder, Method *method, Dispatch dispatch, Class *named, b
 // An itable leaves out what is not public. But the methods of Object are found in the vtable, which does not.
 static void guard_public_selection(Builder *builder, const Method *method) {
     Node *receiver = *top_slots(builder, method->argument_slots);
-    guard_non_null(builder, receiver);
     if (!builder->block) return;
     Node *flag = load_afresh(builder, class_address_of(builder, receiver), offsetof(Class, narrows_access), TYPE_BYTE);
     guard(builder, test_of(IS_EQUAL, flag, int_number(builder, 0)), TRAP_INTERPRET);
@@ -210,11 +209,15 @@ void build_invoke(Builder *builder, Opcode opcode) {
         return;
     }
     if (call.appendix) push(builder, object_constant(builder, gc_load(call.appendix)));
-    if (opcode == OP_INVOKESTATIC) guard_initialized(builder, call.method->holder);
+    if (opcode == OP_INVOKESTATIC && !intrinsics_may_round_freely(builder->frame->method, call.method))
+        guard_initialized(builder, call.method->holder);
+    if (opcode != OP_INVOKESTATIC && opcode != OP_INVOKEDYNAMIC)
+        check_non_null(builder, *top_slots(builder, call.method->argument_slots));
+    if (!builder->block) return;
     // A call through an itable tests its receiver anyway.
     if (call.receiver_bound && call.dispatch != DISPATCH_ITABLE)
         guard(builder, type_test(IS_INSTANCE, *top_slots(builder, call.method->argument_slots), call.receiver_bound),
-              TRAP_CAST);
+              TRAP_INTERPRET);
     if (opcode == OP_INVOKEINTERFACE && call.dispatch == DISPATCH_VTABLE) guard_public_selection(builder, call.method);
     invoke(builder, call.method, call.dispatch, call.named, true);
 }

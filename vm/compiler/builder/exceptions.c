@@ -1,7 +1,9 @@
 // What happens when a call throws, or a check fails. Each call lists the catches around it, through all inlined frames.
 // A handler that has never run is not compiled: an exception that reaches it deoptimizes the frame.
+#include "classloading/verify/slot_maps.h"
 #include "support/parse.h"
 #include "vm/compiler/builder/builder.h"
+#include "vm/compiler/helpers.h"
 #include "vm/runtime/frames/prepared.h"
 
 // Where a catch leads. A NULL frame means out of the compiled method, giving back the locks on the way.
@@ -112,7 +114,7 @@ void add_landing_pad(Builder *builder, Node *call) {
 
 void build_throw(Builder *builder) {
     Node *exception = *top_slots(builder, 1);
-    guard_non_null(builder, exception);
+    check_non_null(builder, exception);
     add_call(builder, (Call){.kind = CALL_THROW, .result_type = TYPE_VOID}, builder->frame->stack_depth, &exception, 1);
     end_block(builder, node_new(builder->graph, IR_UNREACHABLE, KIND_VOID, 0), 0);
 }
@@ -128,6 +130,13 @@ static bool catches_failure(const Class *class, TrapReason reason) {
     };
     const char *name = after_prefix(class->name->text, "java/lang/");
     return name && (words_have(" RuntimeException Exception Throwable ", name) || words_have(THROWN[reason], name));
+}
+
+static bool handler_ignores_exception(Method *method, const ExceptionHandler *handler) {
+    unsigned bci = handler->handler_bci, next = bci + instruction_length(method->code, bci);
+    LocalAccess store = instruction_local_access(method->code, bci);
+    if (!handler->catch_index || method->code[bci] == OP_POP) return handler->catch_index;
+    return store.type == TYPE_REFERENCE && store.writes && !slot_bit(method_live_locals(method, next), store.index);
 }
 
 // A handler whose class is unresolved has never seen an exception, so it is passed over, but the answer is not sure.
@@ -151,15 +160,27 @@ static Destination find_ignoring_handler(Builder *builder, TrapReason reason, bo
     return (Destination){0};
 }
 
-void guard_or_catch(Builder *builder, Test test, TrapReason reason) {
+static void add_throw(Builder *builder, Test test, TrapReason reason) {
+    Node *other = reason == TRAP_RANGE_CHECK ? test.right : address_constant(builder, test.predicate.class);
+    Node *inputs[] = {int_number(builder, reason), test.left, other};
+    unsigned stack_depth = builder->frame->stack_depth;
+    add_runtime_call(builder, runtime_throw_for_check, TYPE_VOID, stack_depth, inputs, COUNT_OF(inputs));
+    builder->frame->stack_depth = stack_depth; // The rest of the instruction is built even if no path leads there.
+    end_block(builder, node_new(builder->graph, IR_UNREACHABLE, KIND_VOID, 0), 0);
+}
+
+void guard_or_throw(Builder *builder, Test test, TrapReason reason) {
+    if (!builder->block) return;
+    if (!trap_has_happened(builder->frame->method, (int)builder->frame->bci, reason))
+        return guard(builder, test, reason);
     bool has_run;
-    Destination handler = builder->block ? find_ignoring_handler(builder, reason, &has_run) : (Destination){0};
-    if (!handler.frame) return guard(builder, test, reason);
-    bool has_failed = trap_has_happened(builder->frame->method, (int)builder->frame->bci, TRAP_HANDLER);
-    if (!has_run || !has_failed) return guard(builder, test, has_failed ? reason : TRAP_HANDLER);
+    Destination handler = find_ignoring_handler(builder, reason, &has_run);
     Join holds = {0}, fails = {0};
     branch(builder, test, 0.9F, &holds, &fails);
-    if (continue_at(builder, &fails, NULL))
+    continue_at(builder, &fails, NULL);
+    if (handler.frame && has_run)
         jump_with(builder, join_at(handler.frame, handler.bci), handler.frame, 0, null_constant(builder));
+    else
+        add_throw(builder, test, reason);
     continue_at(builder, &holds, NULL);
 }

@@ -127,6 +127,6 @@ Node *divide(Builder *builder, IrOperation operation, Node *left, Node *right) {
         if (operation == IR_DIVIDE) return quotient;
         return binary(builder, IR_SUBTRACT, left, binary(builder, IR_MULTIPLY, quotient, right));
     }
-    guard_or_catch(builder, test_of(IS_NOT_EQUAL, right, number(builder, right->kind, 0)), TRAP_ZERO_DIVISOR);
+    guard_or_throw(builder, test_of(IS_NOT_EQUAL, right, number(builder, right->kind, 0)), TRAP_ZERO_DIVISOR);
     return add_operation(builder, operation, left->kind, left, right);
 }

@@ -48,9 +48,13 @@ void guard(Builder *builder, Test test, TrapReason reason) {
     learn(builder, test);
 }
 
-void guard_non_null(Builder *builder, Node *object) {
+void check_non_null(Builder *builder, Node *object) {
     if (!object->reference.is_non_null)
-        guard_or_catch(builder, test_of(IS_NOT_EQUAL, object, null_constant(builder)), TRAP_NULL_CHECK);
+        guard_or_throw(builder, test_of(IS_NOT_EQUAL, object, null_constant(builder)), TRAP_NULL_CHECK);
+}
+
+void guard_non_null(Builder *builder, Node *object) {
+    guard(builder, test_of(IS_NOT_EQUAL, object, null_constant(builder)), TRAP_INTERPRET);
 }
 
 static Node *class_field_is(Builder *builder, Class *class, size_t offset, BasicType type, Node *expected) {

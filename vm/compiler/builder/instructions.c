@@ -103,7 +103,10 @@ void build_instruction(Builder *builder, Opcode opcode) {
     case OP_INVOKEVIRTUAL ... OP_INVOKEDYNAMIC: build_invoke(builder, opcode); break;
     case OP_NEW ... OP_ANEWARRAY:
     case OP_MULTIANEWARRAY: build_new(builder, opcode); break;
-    case OP_ARRAYLENGTH: push(builder, length_of(builder, pop(builder))); break;
+    case OP_ARRAYLENGTH:
+        check_non_null(builder, *top_slots(builder, 1));
+        push(builder, length_of(builder, pop(builder)));
+        break;
     case OP_ATHROW: build_throw(builder); break;
     case OP_CHECKCAST ... OP_INSTANCEOF: build_type_test(builder, opcode); break;
     case OP_MONITORENTER ... OP_MONITOREXIT: build_monitor(builder, opcode); break;

@@ -44,6 +44,11 @@ static Node *fused_multiply_add(Builder *builder, const Method *method) {
     return add_leaf_call(builder, step == 2 ? (void *)fma : (void *)fmaf, slots[0]->kind, ALIAS_IMMUTABLE, inputs, 3);
 }
 
+static Node *power(Builder *builder, Node *base, Node *exponent) {
+    if (is_number(exponent, (Value){.as_double = 2}.as_long)) return binary(builder, IR_MULTIPLY, base, base);
+    return add_leaf_call(builder, intrinsics_pow, KIND_DOUBLE, ALIAS_IMMUTABLE, (Node *[]){base, exponent}, 2);
+}
+
 static Node *try_expression(Builder *builder, const Method *method, Node *first, Node *second) {
     switch (method->intrinsic) {
     case INTRINSIC_MIN: return try_extreme(builder, IS_LESS, first, second);
@@ -56,6 +61,12 @@ static Node *try_expression(Builder *builder, const Method *method, Node *first,
     case INTRINSIC_RINT: return try_round(builder, first, ROUND_TO_EVEN);
     case INTRINSIC_MULTIPLY_HIGH: return binary(builder, IR_MULTIPLY_HIGH, first, second);
     case INTRINSIC_FMA: return fused_multiply_add(builder, method);
+    case INTRINSIC_POW:
+        return intrinsics_may_round_freely(builder->frame->method, method) ? power(builder, first, second) : NULL;
+    case INTRINSIC_EXP:
+        return intrinsics_may_round_freely(builder->frame->method, method)
+                   ? add_leaf_call(builder, exp, KIND_DOUBLE, ALIAS_IMMUTABLE, &first, 1)
+                   : NULL;
     case INTRINSIC_SIN ... INTRINSIC_TANH: return try_library_function(builder, method, first, second);
     case INTRINSIC_FLOAT_TO_BITS ... INTRINSIC_BITS_TO_DOUBLE:
         return add_operation(builder, IR_REINTERPRET, kind_of_type(method->result_type), first, NULL);

@@ -119,7 +119,7 @@ void build_field_access(Builder *builder, Opcode opcode) {
         place.base = object_constant(builder, class_mirror(field->holder));
     } else {
         place.base = pop(builder);
-        guard_non_null(builder, place.base);
+        check_non_null(builder, place.base);
     }
     if (!value) {
         push(builder, load_field(builder, field, place));
@@ -146,8 +146,9 @@ Place element_place(Node *array, Node *index, BasicType type) {
 
 // Returns the length.
 static Node *guard_index(Builder *builder, Node *array, Node *index) {
+    check_non_null(builder, array);
     Node *length = length_of(builder, array);
-    guard_or_catch(builder, test_of(IS_BELOW, index, length), TRAP_RANGE_CHECK);
+    guard_or_throw(builder, test_of(IS_BELOW, index, length), TRAP_RANGE_CHECK);
     return length;
 }
 
@@ -171,7 +172,7 @@ static void guard_storable(Builder *builder, Node *array, Node *value) {
     ReferenceType type = type_of(builder, array);
     if (is_number(value, 0) || (value->operation == IR_LOAD && value->inputs[0] == array && value->alias != ALIAS_ANY))
         return;
-    guard_or_catch(builder,
+    guard_or_throw(builder,
                    type.is_exact && type.class->component ? type_test(IS_CASTABLE, value, type.class->component)
                                                           : test_of(IS_STORABLE, value, array),
                    TRAP_ARRAY_STORE);

@@ -111,11 +111,24 @@ void build_type_test(Builder *builder, Opcode opcode) {
     if (decide(builder, &test) == MAY_HOLD) speculate_on_operand(builder, &profile, object);
     if (class->depth == DISPLAY_SIZE && !test.predicate.likely_id)
         test.predicate.likely_id = likely_subtype(builder, &profile, class);
-    if (opcode == OP_CHECKCAST) guard_or_catch(builder, test, TRAP_CAST);
+    if (opcode == OP_CHECKCAST) guard_or_throw(builder, test, TRAP_CAST);
     push(builder, opcode == OP_CHECKCAST ? object : test_result(builder, test));
 }
 
+// If the code has just unlocked the object, and nothing since could wait or look at the frame, it keeps the lock
+// instead.
+static bool try_keep_lock(Builder *builder, const Node *object) {
+    enum { MAX_NODES_BETWEEN = 16 };
+    Node *node = builder->block ? builder->block->last : NULL;
+    for (int i = 0; node && !node->state && node->operation != IR_UNLOCK && i < MAX_NODES_BETWEEN; i++)
+        node = node->previous;
+    if (!node || node->operation != IR_UNLOCK || node->inputs[0] != object) return false;
+    block_remove(node);
+    return true;
+}
+
 static void lock(Builder *builder, Node *object, unsigned resume_bci) {
+    if (try_keep_lock(builder, object)) return;
     Activation *frame = builder->frame;
     add_operation(builder, IR_LOCK, KIND_VOID, object, NULL)->state =
         state_at(builder, frame, resume_bci, frame->stack_depth);
@@ -123,7 +136,7 @@ static void lock(Builder *builder, Node *object, unsigned resume_bci) {
 
 void build_monitor(Builder *builder, Opcode opcode) {
     Node *object = pop(builder);
-    guard_non_null(builder, object);
+    check_non_null(builder, object);
     if (opcode == OP_MONITORENTER) {
         lock(builder, object, builder->frame->next_bci);
     } else {

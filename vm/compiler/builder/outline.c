@@ -1,7 +1,6 @@
 #include "vm/compiler/builder/outline.h"
 
 #include "classloading/class.h"
-#include "classloading/verify/slot_maps.h"
 #include "vm/runtime/threads/stacks.h"
 #include "vm/runtime/threads/thread.h"
 
@@ -17,7 +16,7 @@ typedef struct Vertex {
     struct Vertex *loop;      // As OutlineBlock.loop.
     struct Vertex *next_work; // For the walk that is running.
     unsigned postorder, position;
-    bool is_visited, is_header, has_side_entry, may_call;
+    bool is_visited, is_header, has_side_entry;
 } Vertex;
 
 typedef struct {
@@ -103,26 +102,11 @@ static void add_successor(unsigned bci, void *context) {
     to->predecessors = &links[1];
 }
 
-bool handler_ignores_exception(Method *method, const ExceptionHandler *handler) {
-    unsigned bci = handler->handler_bci, next = bci + instruction_length(method->code, bci);
-    LocalAccess store = instruction_local_access(method->code, bci);
-    if (!handler->catch_index || method->code[bci] == OP_POP) return handler->catch_index;
-    return store.type == TYPE_REFERENCE && store.writes && !slot_bit(method_live_locals(method, next), store.index);
-}
-
-// In compiled code only calls throw. Any other instruction that must throw leaves that to the interpreter, unless its
-// handler ignores the exception.
-static bool may_call(Opcode opcode) {
-    return (opcode >= OP_INVOKEVIRTUAL && opcode <= OP_ATHROW && opcode != OP_ARRAYLENGTH) ||
-           opcode == OP_MULTIANEWARRAY;
-}
-
 static void link_block(Outliner *outliner, Vertex *vertex) {
     Method *method = outliner->method;
     unsigned last, next = vertex->start_bci;
     do {
         last = next;
-        vertex->may_call |= may_call(method->code[last]);
         next += instruction_length(method->code, last);
     } while (next < method->code_length && !outliner->vertex_at[next]);
     vertex->end_bci = next;
@@ -131,8 +115,7 @@ static void link_block(Outliner *outliner, Vertex *vertex) {
     if (instruction_each_target(method->code, last, add_successor, outliner)) add_successor(next, outliner);
     for (const ExceptionHandler *handler = method->handlers; handler < method->handlers + method->handler_count;
          handler++)
-        if (handler_covers(handler, last) && (vertex->may_call || handler_ignores_exception(method, handler)))
-            add_successor(handler->handler_bci, outliner);
+        if (handler_covers(handler, last)) add_successor(handler->handler_bci, outliner);
 }
 
 static void search_depth_first(Outliner *outliner) {

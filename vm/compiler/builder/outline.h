@@ -27,8 +27,6 @@ typedef struct {
 
 Outline outline_method(Arena *arena, Method *method);
 
-bool handler_ignores_exception(Method *method, const ExceptionHandler *handler);
-
 typedef void TargetVisitor(unsigned bci, void *context);
 // Visits where the instruction may jump, and says whether it may also go on to the next.
 bool instruction_each_target(const uint8_t *code, unsigned bci, TargetVisitor *visit, void *context);

@@ -15,9 +15,11 @@ static bool try_test(CountedLoop *loop, Node *node, Test goes_on, Node *first_ch
     if (goes_on.predicate.relation < IS_LESS || goes_on.predicate.relation > IS_LESS_EQUAL) return false;
     if (!loop_contains(header, goes_on.left)) goes_on = test_swapped(goes_on);
     Relation relation = goes_on.predicate.relation;
-    int step = relation == IS_LESS || relation == IS_LESS_EQUAL ? 1 : -1;
     const Node *gain = loop_step_of(header, goes_on.left);
-    if (!gain || !is_number(gain, step) || loop_contains(header, goes_on.right)) return false;
+    if (!gain || !is_constant(gain) || gain->number != (int16_t)gain->number || loop_contains(header, goes_on.right))
+        return false;
+    int step = (int)gain->number;
+    if (relation == IS_LESS || relation == IS_LESS_EQUAL ? step <= 0 : step >= 0) return false;
     if (!block_dominates(first_checked->block, header->loop_end)) return false;
     bool is_inclusive = relation == IS_LESS_EQUAL || relation == IS_GREATER_EQUAL;
     *loop = (CountedLoop){loop->preheader, goes_on.left, goes_on.right, node, first_checked, step, is_inclusive};

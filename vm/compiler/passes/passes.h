@@ -21,7 +21,8 @@ typedef struct {
 bool preheader_may_guard(const Preheader *preheader);
 void preheader_add(Preheader *preheader, Node *node);
 
-// A loop whose header tests a counter, which goes up or down by one, against a limit that the loop does not change.
+// A loop whose header tests a counter, which goes up or down by a constant, against a limit that the loop does not
+// change.
 typedef struct {
     Preheader preheader;
     Node *counter, *limit;

@@ -1,6 +1,7 @@
 // In a counted loop, the index of `array[counter + offset]` is right throughout if it is right at both ends. Where that
 // is not evident, guards ahead of the loop make sure.
 #include "vm/compiler/passes/passes.h"
+#include <stdlib.h>
 
 static Node *add_ahead(CountedLoop *loop, IrOperation operation, Node *left, Node *right) {
     Node *node = node_new(loop->preheader.graph, operation, KIND_LONG, right ? 2 : 1);
@@ -55,7 +56,7 @@ void remove_range_checks(Graph *graph) {
     if (!graph->has_loops) return;
     EACH_BLOCK(header, graph) {
         CountedLoop loop;
-        if (!counted_loop_find(&loop, graph, header)) continue;
+        if (!counted_loop_find(&loop, graph, header) || abs(loop.step) != 1) continue;
         Block *checked = loop.first_checked->block;
         for (uint32_t i = checked->index; i <= header->loop_end->index; i++) {
             Block *block = graph->blocks.items[i];

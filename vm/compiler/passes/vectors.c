@@ -109,7 +109,7 @@ static bool try_add(Plan *plan, Node *node) {
 static bool try_plan(Plan *plan) {
     const CountedLoop *loop = &plan->loop;
     const Block *header = loop->preheader.header, *body = loop->first_checked->block;
-    if (loop->step < 0 || loop->counter->kind != KIND_INT || body != header->loop_end ||
+    if (loop->step != 1 || loop->counter->kind != KIND_INT || body != header->loop_end ||
         body->index > header->index + 1)
         return false;
     if (body->frequency < LEAST_CHANCE_TO_GO_ON * header->frequency) return false;

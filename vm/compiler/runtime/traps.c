@@ -4,7 +4,7 @@
 #include "vm/runtime/frames/profile.h"
 
 // A trap costs about a thousandth of a compilation.
-enum { TRAPS_PER_HOPELESS_COMPILATION = 4096 };
+enum { TRAPS_PER_HOPELESS_COMPILATION = 4096, FAILED_CHECKS_PER_COMPILATION = 128 };
 
 _Static_assert((int)TRAP_REASON_COUNT <= (int)TRAP_REASON_LIMIT, "a profile has a bit for each reason");
 
@@ -30,6 +30,9 @@ bool trap_record(Trap trap) {
 }
 
 void trap_react(NMethod *nmethod, TrapReason reason, bool is_news) {
+    bool is_check = reason >= TRAP_NULL_CHECK && reason <= TRAP_ARRAY_STORE; // Compiled again, it would not trap.
+    if (is_check && u32_add_acq_rel(&nmethod->details->trap_count, 1) >= FAILED_CHECKS_PER_COMPILATION)
+        nmethod_invalidate(nmethod, trap_reason_name(reason));
     if (!reasons[reason].is_speculation) return;
     // The compiler may have had no choice, as when a constant fails to resolve every time.
     bool is_hopeless = !is_news && !policy_may_speculate(nmethod->details->method);

@@ -6,7 +6,7 @@
 #include "codecache/nmethod.h"
 
 // With each reason, whether it ends a speculation. The others are how compiled code has the interpreter do what is
-// rare, such as throwing: compiling the method again would change nothing.
+// rare, such as throwing.
 // clang-format off
 #define EACH_TRAP_REASON(X) \
     X(UNREACHED,    "unreached",         true)  /* A branch that the profile never saw taken. */ \

@@ -1,5 +1,6 @@
 #include "vm/runtime/library/intrinsics.h"
 
+#include <math.h>
 #include <string.h>
 
 _Static_assert(INTRINSIC_COUNT <= UINT8_MAX, "Method.intrinsic is one byte");
@@ -42,4 +43,15 @@ void intrinsics_mark(Class *boot_class) {
         for (unsigned i = 0; i < boot_class->method_count; i++)
             if (names_method(name, &boot_class->methods[i])) boot_class->methods[i].intrinsic = (uint8_t)intrinsic;
     }
+}
+
+bool intrinsics_may_round_freely(const Method *caller, const Method *callee) {
+    return (callee->intrinsic == INTRINSIC_POW || callee->intrinsic == INTRINSIC_EXP) &&
+           strcmp(caller->holder->name->text, "java/lang/Math") == 0;
+}
+
+// In C, 1 to any power is 1, and so is -1 to an infinite one.
+double intrinsics_pow(double base, double exponent) {
+    if (exponent == 2) return base * base;
+    return fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent);
 }

@@ -54,6 +54,8 @@
     X(RINT, "java/lang/Math", "rint", NULL) \
     X(MULTIPLY_HIGH, "java/lang/Math", "multiplyHigh", NULL) \
     X(FMA, "java/lang/Math", "fma", NULL) \
+    X(POW, "java/lang/StrictMath", "pow", NULL) \
+    X(EXP, "java/lang/StrictMath", "exp", NULL) \
     X(STRICT_SQRT, "java/lang/StrictMath", "sqrt", NULL) \
     X(SIN, "java/lang/StrictMath", "sin", NULL) \
     X(COS, "java/lang/StrictMath", "cos", NULL) \
@@ -156,6 +158,11 @@ typedef enum {
 } Intrinsic;
 
 void intrinsics_mark(Class *boot_class);
+
+// Math may differ from StrictMath in the last bit, so its calls of these two go to the C library, which is faster. By
+// whatever route Math is called, and in whichever tier, the result is the same.
+bool intrinsics_may_round_freely(const Method *caller, const Method *callee);
+double intrinsics_pow(double base, double exponent);
 
 // Access control reads the locals of the first, and the interpreter notes the time of the second.
 static inline bool method_stays_interpreted(const Method *method) {
