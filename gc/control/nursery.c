@@ -93,8 +93,8 @@ static double spreadable_cost_ns(Findings findings) {
 }
 
 // If a fixed part of all objects survives, no size would meet a fixed share of the time. So the share rises with the
-// size: it doubles for a nursery eight times as large.
-static double share_of_time(void) { return cbrt((double)nursery_bytes / (double)MIN_NURSERY_BYTES) / PERIOD_PER_CYCLE; }
+// size: it doubles for a nursery four times as large.
+static double share_of_time(void) { return sqrt((double)nursery_bytes / (double)MIN_NURSERY_BYTES) / PERIOD_PER_CYCLE; }
 
 void nursery_learn_from_young_cycle(double duration_ns, double bytes_per_ns) {
     Findings findings = selection_findings();
@@ -106,6 +106,7 @@ void nursery_learn_from_young_cycle(double duration_ns, double bytes_per_ns) {
 
     bool cannot_grow = has_backed_off || findings.of_new.used_bytes >= PATIENCE_BYTES || allowed_bytes < nursery_bytes;
     bool is_too_dear = wanted_bytes > nursery_bytes;
+    if (is_too_dear) wanted_bytes = (3 * nursery_bytes + wanted_bytes) / 4; // One dear cycle may be a burst.
     nursery_bytes = MAX(MIN(MAX(wanted_bytes, nursery_bytes * 3 / 4), 2 * nursery_bytes), MIN_NURSERY_BYTES);
     set_backed_off(cannot_grow && is_too_dear && mostly_survives(findings.of_new));
 }
