@@ -24,6 +24,8 @@ typedef struct {
 
 enum { DISPLAY_SIZE = 8 };
 
+enum { ITABLE_BUCKETS = 32 };
+
 struct Class {
     ClassId id;
     AtomicByte state;   // A ClassState. Array classes and primitives are born initialized.
@@ -32,7 +34,8 @@ struct Class {
     uint8_t depth;      // Its place in the display of each subtype; DISPLAY_SIZE if it has none, as an interface.
     ClassId display[DISPLAY_SIZE]; // Its supertypes by depth, itself included; NO_CLASS_ID beyond.
     Method **vtable;               // By Method.table_index. NULL where selection fails.
-    ItableRow *itable;
+    ItableRow *itable, *itable_end;
+    uint8_t itable_skips[ITABLE_BUCKETS]; // So many rows come before any interface whose id falls in the bucket.
     uint32_t vtable_length, itable_length;
     uint32_t instance_bytes; // With the header, aligned.
     uint32_t mirror_bytes, static_ref_count;
@@ -120,7 +123,7 @@ bool class_list_has(const Class *class, Bytes list, const Symbol *name);
 const Class *class_element(const Class *class);
 // The row of an interface that the class implements; else NULL.
 static inline const ItableRow *class_itable_row(const Class *class, const Class *interface) {
-    for (uint32_t i = 0; i < class->itable_length; i++)
+    for (uint32_t i = class->itable_skips[interface->id % ITABLE_BUCKETS]; i < class->itable_length; i++)
         if (class->itable[i].interface == interface) return &class->itable[i];
     return NULL;
 }

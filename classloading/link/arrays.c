@@ -89,6 +89,7 @@ Class *class_new_array(Class *component, LoadError *error) {
     array->vtable_length = object->vtable_length;
     array->interfaces = array_interfaces;
     array->itable = array_itable;
+    array->itable_end = array_itable + ARRAY_INTERFACE_COUNT;
     array->itable_length = array->interface_count = ARRAY_INTERFACE_COUNT;
     array->is_cloneable = true;
     if (place_in_display(array, error)) return array;

@@ -130,6 +130,10 @@ static void collect_interfaces(Class *class) {
     class->itable = CLASS_NEW_ARRAY(class, ItableRow, class->itable_length);
     memcpy(class->itable, rows, class->itable_length * sizeof(ItableRow));
     free(rows);
+    class->itable_end = class->itable + class->itable_length;
+    memset(class->itable_skips, (int)MIN(class->itable_length, UINT8_MAX), sizeof class->itable_skips);
+    for (uint32_t i = MIN(class->itable_length, UINT8_MAX); i-- > 0;)
+        class->itable_skips[class->itable[i].interface->id % ITABLE_BUCKETS] = (uint8_t)i;
 }
 
 static bool has_signature(const void *method, const void *like) {

@@ -21,7 +21,7 @@ test('profile', profile_tests)
 
 compiler_tests = executable(
   'compiler-tests',
-  files('compiler/graphs.c', 'compiler/test_outline.c', 'compiler/test_passes.c'),
+  files('compiler/graphs.c', 'compiler/test_layout.c', 'compiler/test_outline.c', 'compiler/test_passes.c'),
   zydis.found() ? files('compiler/test_assembler.c', 'compiler/test_emitting.c') : [],
   link_with: [vm_library, codecache_library, classloading_library, gc_library, logging_library, support_library],
   dependencies: [vm_dependencies, criterion, zydis],

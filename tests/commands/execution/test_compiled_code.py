@@ -46,7 +46,7 @@ def test_counters_decay_at_safepoints(rapidan):
     assert int(re.search(r"compilation policy: (\d+) counters decayed", output)[1]) > 0
 
 
-@pytest.mark.parametrize("off", ["-AVX2", "-AVX2,-AVX,-SSE4_2"])
+@pytest.mark.parametrize("off", ["-AVX512BW", "-AVX512BW,-AVX2", "-AVX512BW,-AVX2,-AVX,-SSE4_2"])
 @pytest.mark.parametrize("name", ["BulkRoutines", "VectorLoops"])
 def test_results_do_not_depend_on_the_instruction_set(like_java, class_path_of, top, name, off):
     classes = class_path_of(top / "tests/java/compiler" / name, name)

@@ -110,7 +110,7 @@ public class BulkRoutines {
         add(Base64.getDecoder().decode(text));
         add(Base64.getUrlDecoder().decode(Base64.getUrlEncoder().withoutPadding().encode(bytes)));
         add(Base64.getMimeDecoder().decode(Base64.getMimeEncoder().encode(bytes)));
-        if (length > 0) text[length - 1] = (byte) (offset * 100);
+        if (length > 0) text[offset % 2 == 0 ? length - 1 : length / 2] = (byte) (offset * 100);
         addFailure(() -> add(Base64.getDecoder().decode(text)));
     }
 

@@ -15,7 +15,7 @@ public class Shortcuts {
 
     static int fail(int i) {
         STRINGS[0] = OBJECTS[i >> 4 & 3];
-        return ((String)OBJECTS[i & 3]).length() + 7 / NUMBERS[i >> 2 & 3];
+        return ((String) OBJECTS[i & 3]).length() + 7 / NUMBERS[i >> 2 & 3];
     }
 
     static int eachKind(int i) {
@@ -55,7 +55,7 @@ public class Shortcuts {
         int sum = 0;
         for (int round = 0; round < 3; round++) {
             try {
-                for (int i = round;; i++) sum += numbers[i];
+                for (int i = round; ; i++) sum += numbers[i];
             } catch (ArrayIndexOutOfBoundsException ignored) {
                 sum *= 3;
             }
@@ -68,7 +68,7 @@ public class Shortcuts {
         long total = 0, squares = 0;
         for (; i < to; i++, ticks -= 3, total += step) unused = unused * 31 + i;
         for (long down = to; down > from; down--) ticks += from;
-        for (int j = from; j < to; j++) squares += (long)j * j;
+        for (int j = from; j < to; j++) squares += (long) j * j;
         return total + i + ticks + squares;
     }
 
@@ -79,7 +79,7 @@ public class Shortcuts {
         for (int i = from; i < to; i += 3) ticks++;
         for (int i = from; i < to; i++)
             for (int j = 0; j <= 40; j += 4) unused++;
-        return ((long)up << 32) + down + ticks;
+        return ((long) up << 32) + down + ticks;
     }
 
     /** The counter overflows, and the loop goes round the ints once more. */
@@ -139,8 +139,7 @@ public class Shortcuts {
     }
 
     public static void main(String[] args) throws Throwable {
-        Field own = Shortcuts.class.getDeclaredField("secret"), foreign =
-                                                                    String.class.getDeclaredField("serialVersionUID");
+        Field own = Shortcuts.class.getDeclaredField("secret"), foreign = String.class.getDeclaredField("serialVersionUID");
         Digest checks = new Digest(), loops = new Digest(), others = new Digest();
         for (int i = 0; i < 30_000; i++) {
             checks.add(eachKind(i)).add(behindFinallyAndLocks(i)).add(untilTheEnd(NUMBERS));
@@ -151,7 +150,7 @@ public class Shortcuts {
             checks.add(described(i).hashCode()).add(lockedTwiceAndReleased(i));
             checkPowers(i, others);
             if (i % 500 == 0) SITE.setTarget(MethodHandles.constant(int.class, i));
-            others.add(Stranger.read(i % 50 == 0 ? foreign : own)).add((int)CALL.invokeExact());
+            others.add(Stranger.read(i % 50 == 0 ? foreign : own)).add((int) CALL.invokeExact());
             others.add(Math.fma(0.1 * i, 10, -i))
                 .add(Math.fma(0.1f * i, i % 9 == 0 ? Float.POSITIVE_INFINITY : 10, -i));
         }

@@ -53,6 +53,14 @@ static void build_on_each(Builder *builder, Join ways, void (*build)(Builder *, 
     builder->is_unmerged = false;
 }
 
+// If the guard fails, a boolean that it has tested is known. So that boolean need not be computed for the trap's sake.
+static void guard_never_going(Builder *builder, Opcode opcode, Test test, bool is_jump) {
+    Node **operand = &builder->frame->stack[builder->frame->depth_before - 1];
+    Range range = opcode == OP_IFEQ || opcode == OP_IFNE ? node_range(*operand) : (Range){0};
+    if (range.low == 0 && range.high == 1) *operand = int_number(builder, is_jump == (opcode == OP_IFNE));
+    guard(builder, is_jump ? test_negated(test) : test, TRAP_UNREACHED);
+}
+
 static void build_one_conditional(Builder *builder, Opcode opcode) {
     Activation *frame = builder->frame;
     unsigned target_bci = frame->bci + (int16_t)operand_u2(builder);
@@ -65,10 +73,10 @@ static void build_one_conditional(Builder *builder, Opcode opcode) {
     if (verdict != MAY_HOLD && !builder->is_unmerged) {
         jump(builder, verdict == ALWAYS_HOLDS ? taken : not_taken);
     } else if (can_prune(builder, profile.taken, total, target_bci)) {
-        guard(builder, test_negated(test), TRAP_UNREACHED);
+        guard_never_going(builder, opcode, test, true);
         jump(builder, not_taken);
     } else if (can_prune(builder, profile.not_taken, total, frame->next_bci)) {
-        guard(builder, test, TRAP_UNREACHED);
+        guard_never_going(builder, opcode, test, false);
         jump(builder, taken);
     } else {
         branch(builder, test, ((float)profile.taken + 1) / ((float)total + 2), taken, not_taken);

@@ -1,4 +1,5 @@
 // Which calls are inlined, and the building of a callee's body in place of its call.
+#include "codecache/nmethod.h"
 #include "logging/log.h"
 #include "vm/compiler/builder/builder.h"
 #include "vm/runtime/frames/frame.h"
@@ -15,7 +16,10 @@ enum {
     HOT_BUDGET = 1500,
     SMALL_BUDGET = 3000,
     FORCED_BUDGET = 12000,
+    LARGE_CODE_BYTES = 4000, // Of machine code.
+    MAX_LOOP_DEPTH = 5,
     MAX_DEPTH = 12,
+    MAX_SMALL_DEPTH = 24,
     MAX_FORCED_DEPTH = 60,
     MAX_RECURSION = 1,
 };
@@ -43,7 +47,9 @@ static const char *reason_against(const Builder *builder, const Method *method) 
     if (recursion > MAX_RECURSION) return "recursive";
     if (size <= TRIVIAL_SIZE) return NULL; // The interpreter may skip such a method, and so never prepare it.
     if (!method_cells(method)) return "never run";
-    if (builder->frame->inline_depth >= MAX_DEPTH) return "too deep";
+    const NMethod *compiled = pointer_load_acquire(&method->nmethod);
+    if (compiled && compiled->details->code_bytes > LARGE_CODE_BYTES) return "compiled, and large";
+    if (builder->frame->inline_depth >= (size <= SMALL_SIZE ? MAX_SMALL_DEPTH : MAX_DEPTH)) return "too deep";
     if (builder->frequency < COLD_FREQUENCY) return "cold";
     if (size <= SMALL_SIZE) return spent > SMALL_BUDGET ? "out of budget" : NULL;
     if (size > HOT_SIZE || builder->frequency < HOT_FREQUENCY) return "too large";
@@ -74,6 +80,9 @@ static void build_body(Builder *builder, Method *method, Outline outline) {
 bool try_inline(Builder *builder, Method *method) {
     Outline outline = {.failure = reason_against(builder, method)};
     if (!outline.failure) outline = outline_method(&builder->graph->arena, method);
+    // A loop makes up for the call, and is better off with a budget of its own.
+    if (!outline.failure && outline.has_loops && !is_forced(method) && builder->frame->inline_depth >= MAX_LOOP_DEPTH)
+        outline.failure = "too deep for a loop";
     if (!outline.failure && !keep_class(builder, method->holder)) outline.failure = "unloading";
     if (log_is_enabled(LEVEL_DEBUG, TAGS_JIT_INLINING)) log_decision(builder, method, outline.failure);
     if (outline.failure) return false;

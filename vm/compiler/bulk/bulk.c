@@ -71,6 +71,7 @@ static Bulk bulk_of(const Method *method) {
 Bulk bulk_prepare(JavaThread *thread, const Method *method) {
     bool (*prepare)(void) = NULL;
     switch (method->intrinsic) {
+    case INTRINSIC_BASE64_ENCODE:
     case INTRINSIC_BASE64_DECODE: prepare = base64_prepare; break;
     case INTRINSIC_CRC32_BYTE ... INTRINSIC_CRC32C: prepare = checksums_prepare; break;
     case INTRINSIC_MD5 ... INTRINSIC_GHASH: prepare = crypto_prepare; break;

@@ -7,16 +7,16 @@
 #include <sys/platform/x86.h>
 #include <zlib.h>
 
-enum { BLOCK_BYTES = 16, WAYS = 4, ROUND_BYTES = WAYS * BLOCK_BYTES };
+enum { BLOCK_BYTES = 16, WAYS = 4, ROUND_BYTES = WAYS * BLOCK_BYTES, WIDE_ROUND_BYTES = WAYS * ROUND_BYTES };
 
 typedef struct {
-    uint32_t polynomial;        // With x^0 as its highest bit, as all values here are.
-    uint32_t by_byte[256];      // The remainder of each byte.
-    __m128i by_round, by_block; // What moves a block on by so many bytes.
+    uint32_t polynomial;                       // With x^0 as its highest bit, as all values here are.
+    uint32_t by_byte[256];                     // The remainder of each byte.
+    __m128i by_wide_round, by_round, by_block; // What moves a block on by so many bytes.
 } Crc;
 
 static Crc zip = {.polynomial = 0xedb88320}, castagnoli = {.polynomial = 0x82f63b78};
-static bool can_fold;
+static bool can_fold, can_fold_wide;
 
 static uint32_t times_power_of_x(const Crc *crc, uint32_t value, unsigned exponent) {
     while (exponent--) value = value >> 1 ^ (value & 1 ? crc->polynomial : 0);
@@ -31,6 +31,7 @@ static __m128i multipliers(const Crc *crc, unsigned distance_bytes) {
 
 static void prepare(Crc *crc) {
     for (unsigned byte = 0; byte < COUNT_OF(crc->by_byte); byte++) crc->by_byte[byte] = times_power_of_x(crc, byte, 8);
+    crc->by_wide_round = multipliers(crc, WIDE_ROUND_BYTES);
     crc->by_round = multipliers(crc, ROUND_BYTES);
     crc->by_block = multipliers(crc, BLOCK_BYTES);
 }
@@ -40,6 +41,7 @@ bool checksums_prepare(void) {
     prepare(&zip);
     prepare(&castagnoli);
     can_fold = CPU_FEATURE_ACTIVE(PCLMULQDQ) && CPU_FEATURE_ACTIVE(SSE4_2);
+    can_fold_wide = CPU_FEATURE_ACTIVE(VPCLMULQDQ) && CPU_FEATURE_ACTIVE(AVX512BW);
     return true;
 }
 
@@ -52,10 +54,30 @@ __attribute__((target("pclmul"))) static __m128i fold(__m128i block, __m128i by,
     return _mm_clmulepi64_si128(block, by, 0x00) ^ _mm_clmulepi64_si128(block, by, 0x11) ^ onto;
 }
 
+#define WIDE __attribute__((target("avx512f,vpclmulqdq")))
+
+WIDE static __m512i fold_wide(__m512i round, __m128i by, __m512i onto) {
+    __m512i by_each = _mm512_broadcast_i32x4(by);
+    return _mm512_clmulepi64_epi128(round, by_each, 0x00) ^ _mm512_clmulepi64_epi128(round, by_each, 0x11) ^ onto;
+}
+
+// With a whole round to a vector. `first` stands for the first round, and becomes the sum. Gives how many it has added.
+WIDE static size_t add_rounds(const Crc *crc, __m512i_u *first, const __m512i_u *rounds, size_t count) {
+    __m512i sums[WAYS] = {*first, rounds[1], rounds[2], rounds[3]};
+    size_t at = WAYS;
+    for (; at + WAYS <= count; at += WAYS)
+#pragma GCC unroll 4
+        for (size_t way = 0; way < WAYS; way++) sums[way] = fold_wide(sums[way], crc->by_wide_round, rounds[at + way]);
+    *first = fold_wide(fold_wide(fold_wide(sums[0], crc->by_round, sums[1]), crc->by_round, sums[2]), crc->by_round,
+                       sums[3]);
+    return at;
+}
+
 __attribute__((target("pclmul"))) static uint32_t add_blocks(const Crc *crc, uint32_t remainder,
                                                              const __m128i_u *blocks, size_t count) {
     __m128i sums[WAYS] = {blocks[0] ^ _mm_cvtsi32_si128((int)remainder), blocks[1], blocks[2], blocks[3]};
-    size_t at = WAYS;
+    bool goes_wide = can_fold_wide && count >= WIDE_ROUND_BYTES / BLOCK_BYTES;
+    size_t at = WAYS * (goes_wide ? add_rounds(crc, (void *)sums, (const void *)blocks, count / WAYS) : 1);
     for (; at + WAYS <= count; at += WAYS)
 #pragma GCC unroll 4
         for (size_t way = 0; way < WAYS; way++) sums[way] = fold(sums[way], crc->by_round, blocks[at + way]);

@@ -4,6 +4,7 @@
 #include "codecache/inline_cache.h"
 
 _Static_assert(offsetof(Method, entry) == 0 && offsetof(CacheRecord, entry) == 0, "a call goes through the first word");
+_Static_assert(__builtin_popcount(sizeof(ItableRow)) == 1, "a row is found by a shift");
 _Static_assert(offsetof(NMethod, guard) == 0, "the prologue finds the guard at the start of the nmethod");
 
 void emit_work_reset(Assembler *code) {
@@ -85,15 +86,26 @@ void emit_runtime_call(Assembler *code, RuntimeFunction *function) {
     asm_call(code, stub(STUB_RUNTIME_CALL));
 }
 
-void emit_itable_search(Assembler *code, Register class, Operand interface, Register row, Register count,
-                        Label *missing) {
+void emit_itable_search(Assembler *code, Register class, Register interface, const Class *known_interface, Register row,
+                        Register end, Label *missing) {
     Label next = {0};
-    asm_mov(code, DWORD, reg(count), mem(class, offsetof(Class, itable_length)));
-    asm_mov(code, QWORD, reg(row), mem(class, offsetof(Class, itable)));
+    if (known_interface) {
+        asm_mov(code, QWORD, reg(interface), imm((intptr_t)known_interface));
+        asm_movzx(code, row, BYTE,
+                  mem(class, (int32_t)(offsetof(Class, itable_skips) + known_interface->id % ITABLE_BUCKETS)));
+    } else {
+        asm_mov(code, DWORD, reg(row), mem(interface, offsetof(Class, id)));
+        asm_op(code, AND, DWORD, reg(row), imm(ITABLE_BUCKETS - 1));
+        asm_movzx(code, row, BYTE, mem_indexed(class, row, 0, offsetof(Class, itable_skips)));
+    }
+    asm_shift(code, SHL, DWORD, reg(row), imm(__builtin_ctz(sizeof(ItableRow))));
+    asm_op(code, ADD, QWORD, reg(row), mem(class, offsetof(Class, itable)));
+    asm_mov(code, QWORD, reg(end), mem(class, offsetof(Class, itable_end)));
     asm_bind(code, &next);
-    asm_op(code, SUB, DWORD, reg(count), imm(1));
-    asm_jump(code, IF_BELOW, missing);
+    asm_op(code, CMP, QWORD, reg(row), reg(end));
+    asm_jump(code, IF_EQUAL, missing);
     asm_op(code, ADD, QWORD, reg(row), imm(sizeof(ItableRow)));
-    asm_op(code, CMP, QWORD, interface, mem(row, (int32_t)offsetof(ItableRow, interface) - (int32_t)sizeof(ItableRow)));
+    asm_op(code, CMP, QWORD, reg(interface),
+           mem(row, (int32_t)offsetof(ItableRow, interface) - (int32_t)sizeof(ItableRow)));
     asm_jump(code, IF_NOT_EQUAL, &next);
 }

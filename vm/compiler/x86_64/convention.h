@@ -78,10 +78,10 @@ void emit_vtable_call(Assembler *code, const Method *resolved, MarkKind role);
 typedef Value RuntimeFunction(JavaThread *thread, const Value *arguments);
 void emit_runtime_call(Assembler *code, RuntimeFunction *function);
 
-// Finds the row of an interface in the itable of a class, and leaves `row` just past it, with the zero flag set. `row`
-// may be the register of the class. Changes `count`.
-void emit_itable_search(Assembler *code, Register class, Operand interface, Register row, Register count,
-                        Label *missing);
+// Finds the row of an interface in the itable of a class, and leaves `row` just past it, with the zero flag set. It
+// changes `end`, which may be the register of the class. A `known_interface` is put into `interface`.
+void emit_itable_search(Assembler *code, Register class, Register interface, const Class *known_interface, Register row,
+                        Register end, Label *missing);
 
 // Any C function that reaches no safepoint may be called by the System V rules, with no site.
 

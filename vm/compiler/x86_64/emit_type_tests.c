@@ -40,11 +40,6 @@ static void ask_runtime(Emitter *emitter, Operand other) {
     asm_op(emitter->code, CMP, BYTE, STUB_OPERAND(0), imm(1));
 }
 
-static void search_itable(Emitter *emitter, const PreparedTest *test, Label *fails) {
-    asm_mov(emitter->code, QWORD, reg(test->second), imm((intptr_t)test->predicate.class));
-    emit_itable_search(emitter->code, SCRATCH, reg(test->second), SCRATCH, test->first, fails);
-}
-
 static void test_subtype(Emitter *emitter, const PreparedTest *test, Label *holds, Label *fails) {
     Assembler *code = emitter->code;
     const Class *class = test->predicate.class;
@@ -59,7 +54,7 @@ static void test_subtype(Emitter *emitter, const PreparedTest *test, Label *hold
         asm_op(code, CMP, DWORD, mem(SCRATCH, (int32_t)(offsetof(Class, display) + class->depth * sizeof(ClassId))),
                imm(class->id));
     else if (is_found_in_itable(class))
-        search_itable(emitter, test, fails);
+        emit_itable_search(code, SCRATCH, test->second, class, test->first, SCRATCH, fails);
     else
         ask_runtime(emitter, imm((intptr_t) class));
 }

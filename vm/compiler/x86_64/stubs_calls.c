@@ -137,7 +137,7 @@ static void emit_dispatch(Assembler *code, bool is_interface, Label *miss) {
     if (is_interface) {
         asm_mov(code, QWORD, reg(R12), mem(RAX, offsetof(CacheRecord, method)));
         asm_mov(code, QWORD, reg(R12), mem(R12, offsetof(Method, holder)));
-        emit_itable_search(code, R11, reg(R12), R13, R14, miss);
+        emit_itable_search(code, R11, R12, NULL, R13, R14, miss);
         asm_mov(code, QWORD, reg(R11), mem(R13, (int32_t)offsetof(ItableRow, methods) - (int32_t)sizeof(ItableRow)));
     } else {
         asm_mov(code, QWORD, reg(R11), mem(R11, offsetof(Class, vtable)));
@@ -150,7 +150,7 @@ static void emit_dispatch(Assembler *code, bool is_interface, Label *miss) {
     asm_jump_to(code, mem(RAX, offsetof(Method, entry)));
 
     asm_bind(code, &check_interface);
-    emit_itable_search(code, R11, reg(R12), R13, R14, miss);
+    emit_itable_search(code, R11, R12, NULL, R13, R14, miss);
     asm_jump(code, ALWAYS, &checked);
 }
 

@@ -118,7 +118,7 @@ static void search_interfaces(Assembler *code, Label *general) {
 
     Label done = {0};
     asm_mov(code, QWORD, STUB_OPERAND(0), imm(0));
-    emit_itable_search(code, RAX, reg(RDX), RAX, RCX, &done);
+    emit_itable_search(code, RAX, RDX, NULL, RCX, RAX, &done);
     asm_mov(code, QWORD, STUB_OPERAND(0), imm(1));
     asm_bind(code, &done);
 }
