@@ -66,7 +66,6 @@ typedef struct {
 typedef struct {
     SiteKind kind;
     uint32_t return_offset;    // From the start of the code. Sites may be added in any order.
-    uint32_t twin_offset;      // Zero, or a second place where all of this holds.
     const int32_t *references; // The frame words that hold references, each once, those of the scopes too.
     uint32_t reference_count;
     const Scope *scope; // The innermost.
@@ -81,6 +80,8 @@ typedef struct {
     uint8_t result_type;     // A BasicType.
 
     Trap trap; // SITE_TRAP.
+
+    uint32_t twin_offset; // Zero, or a second return address at which all of this holds.
 } SiteDraft;
 
 typedef struct {

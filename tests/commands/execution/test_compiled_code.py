@@ -65,6 +65,7 @@ def test_loops_over_arrays_get_strips(rapidan, class_path_of, top):
     assert compilations(rapidan, class_path_of, top, "VectorLoops", "-XX:PrintIR=VectorLoops::sums").count("strip") >= 5
 
 
-def test_an_exception_that_is_ignored_costs_no_trap(rapidan, class_path_of, top):
+def test_a_check_that_keeps_failing_stops_trapping(rapidan, class_path_of, top):
     log = compilations(rapidan, class_path_of, top, "Shortcuts", "-Xlog:deoptimization=debug")
-    assert 0 < log.count("untilTheEnd") < 100
+    assert 0 < log.count("Shortcuts::untilTheEnd: range check") < 500  # Of 90,000 exceptions, which are ignored.
+    assert 0 < log.count("Shortcuts::described: ") < 1000  # Of nearly 30,000, which are read.

@@ -21,8 +21,9 @@ public class Crashing {
     static final Unsafe UNSAFE = Raw.UNSAFE;
     static long[] victim;
 
+    /** The heap is small, so a reference is not shifted. */
     static long addressOf(Object object) {
-        return Integer.toUnsignedLong(UNSAFE.getInt(new Object[] {object}, (long) Unsafe.ARRAY_OBJECT_BASE_OFFSET)) * 8;
+        return Integer.toUnsignedLong(UNSAFE.getInt(new Object[] {object}, (long) Unsafe.ARRAY_OBJECT_BASE_OFFSET));
     }
 
     static int idOfThread(String name) throws IOException {

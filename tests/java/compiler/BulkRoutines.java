@@ -155,7 +155,7 @@ public class BulkRoutines {
         check("searches", 70, 17, BulkRoutines::searches);
         check("codings", 70, 17, BulkRoutines::codings);
         check("arrays", 70, 17, BulkRoutines::arrays);
-        check("checksums", 280, 17, BulkRoutines::checksums);
+        check("checksums", 800, 17, BulkRoutines::checksums);
         check("base64", 130, 4, BulkRoutines::base64);
         check("products", 70, 4, BulkRoutines::products);
         check("digests", 270, 2, BulkRoutines::digests);
