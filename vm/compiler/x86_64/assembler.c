@@ -165,7 +165,7 @@ void asm_data(Assembler *code, Width width, uint64_t value) {
 }
 
 void asm_bytes(Assembler *code, const uint8_t *bytes, uint32_t count) {
-    make_room_for(code, count);
+    make_room_for(code, count + MAX_INSTRUCTION_BYTES);
     memcpy(code->bytes + code->size, bytes, count);
     code->size += count;
 }
