@@ -27,6 +27,7 @@ vm_sources += files(
   'builder/method_handles.c',
   'builder/objects.c',
   'builder/outline.c',
+  'builder/throws.c',
   'builder/values.c',
   'builder/walk.c',
   'bulk/arrays.c',

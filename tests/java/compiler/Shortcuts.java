@@ -97,6 +97,29 @@ public class Shortcuts {
         }
     }
 
+    static final IllegalStateException DONE = new IllegalStateException("done");
+
+    static synchronized int leaveEarly(int i) {
+        if (i % 3 == 0) throw DONE;
+        if (i % 7 == 0) throw new IllegalArgumentException("seven");
+        return NUMBERS[i & 3];
+    }
+
+    /** What passes through `finally` and two locks must arrive whole where it is read. */
+    static int readBehindFinally(int i) {
+        try {
+            try {
+                synchronized (OBJECTS) { return leaveEarly(i); }
+            } finally {
+                finallyCount++;
+            }
+        } catch (IllegalStateException ignored) {
+            return Thread.holdsLock(OBJECTS) || Thread.holdsLock(Shortcuts.class) ? -1 : -2;
+        } catch (RuntimeException read) {
+            return read.getMessage().hashCode() + read.getStackTrace().length;
+        }
+    }
+
     static int lockedTwice(StringBuffer buffer, int i) {
         int length = buffer.append('x').length();
         synchronized (buffer) { finallyCount += i & 1; }
@@ -147,7 +170,7 @@ public class Shortcuts {
             loops.add(idle(from, from + i % 23 - 2, i * 0x123456789L));
             loops.add(idleBySteps(i % 9 - 4, i % 31 - 6))
                 .add(i % 3000 == 0 ? idlePastTheEnd(Integer.MAX_VALUE - 99_000 - i) : 0);
-            checks.add(described(i).hashCode()).add(lockedTwiceAndReleased(i));
+            checks.add(described(i).hashCode()).add(lockedTwiceAndReleased(i)).add(readBehindFinally(i));
             checkPowers(i, others);
             if (i % 500 == 0) SITE.setTarget(MethodHandles.constant(int.class, i));
             others.add(Stranger.read(i % 50 == 0 ? foreign : own)).add((int) CALL.invokeExact());

@@ -202,7 +202,7 @@ void build_monitor(Builder *builder, Opcode opcode);
 void lock_on_entry(Builder *builder);
 void unlock_on_exit(Builder *builder, const Activation *frame);
 
-// calls.c, inlining.c, exceptions.c, method_handles.c and the intrinsics. Arguments are on top of the operand stack,
+// calls.c, inlining.c, method_handles.c and the intrinsics. Arguments are on top of the operand stack,
 // and the result takes their place.
 
 void build_invoke(Builder *builder, Opcode opcode);
@@ -214,11 +214,6 @@ void add_runtime_call(Builder *builder, Value (*function)(JavaThread *, const Va
 Node *add_leaf_call(Builder *builder, void *function, Kind kind, unsigned alias, Node *const *inputs,
                     unsigned input_count);
 bool try_inline(Builder *builder, Method *method);
-void add_landing_pad(Builder *builder, Node *call);
-// For a check that the current instruction demands. Once it has failed, the code throws for itself; or, if the handler
-// ignores the exception, it jumps there and makes none.
-void guard_or_throw(Builder *builder, Test test, TrapReason reason);
-void build_throw(Builder *builder);
 bool try_intrinsic(Builder *builder, Method *method);
 Node *class_address_of(Builder *builder, Node *object);                     // A Class *, good until the next safepoint.
 void try_inherited_hash_code(Builder *builder, Method *method, Join *done); // Goes on where it is overridden.
@@ -227,3 +222,18 @@ bool try_unsafe_intrinsic(Builder *builder, Method *method);
 bool try_bulk_intrinsic(Builder *builder, Method *method);
 bool try_math_intrinsic(Builder *builder, Method *method);
 void finish_call(Builder *builder, const Method *method, Node *result); // `result` may be NULL.
+
+// exceptions.c: catching what a call throws.
+// Where a catch leads. A NULL frame means out of the compiled method, giving back the locks on the way.
+typedef struct {
+    Activation *frame;
+    unsigned bci;
+} Destination;
+void add_landing_pad(Builder *builder, Node *call);
+bool handler_has_run(const Method *method, const ExceptionHandler *handler);
+void go_to_handler(Builder *builder, Node *exception, Destination destination);
+
+// throws.c: what instructions throw.
+void build_throw(Builder *builder);
+// For a check that the current instruction demands. It traps, unless it has failed before.
+void guard_or_throw(Builder *builder, Test test, TrapReason reason);

@@ -1,16 +1,8 @@
-// What happens when a call throws, or a check fails. Each call lists the catches around it, through all inlined frames.
+// What happens when a call throws. Each call lists the catches around it, through all inlined frames.
 // A handler that has never run is not compiled: an exception that reaches it deoptimizes the frame.
-#include "classloading/verify/slot_maps.h"
 #include "support/parse.h"
 #include "vm/compiler/builder/builder.h"
-#include "vm/compiler/helpers.h"
 #include "vm/runtime/frames/prepared.h"
-
-// Where a catch leads. A NULL frame means out of the compiled method, giving back the locks on the way.
-typedef struct {
-    Activation *frame;
-    unsigned bci;
-} Destination;
 
 typedef struct {
     Catch *catches;
@@ -26,7 +18,7 @@ static bool add_catch(CatchList *list, Catch catch, Destination destination) {
     return catch.class;
 }
 
-static bool handler_has_run(const Method *method, const ExceptionHandler *handler) {
+bool handler_has_run(const Method *method, const ExceptionHandler *handler) {
     Cell *cells = method_cells(method);
     return cells && u16_load(&cells[handler->handler_bci].operation);
 }
@@ -67,7 +59,7 @@ static void unlock_while_unwinding(Builder *builder, Activation *frame, Node *ex
     unlock_on_exit(builder, frame);
 }
 
-static void go_to_handler(Builder *builder, Node *exception, Destination destination) {
+void go_to_handler(Builder *builder, Node *exception, Destination destination) {
     for (Activation *frame = builder->frame; frame != destination.frame; frame = frame->caller)
         unlock_while_unwinding(builder, frame, exception);
     if (destination.frame)
@@ -110,77 +102,4 @@ void add_landing_pad(Builder *builder, Node *call) {
     continue_at(builder, &thrown, NULL);
     build_dispatch(builder, &list);
     continue_at(builder, &returned, NULL);
-}
-
-void build_throw(Builder *builder) {
-    Node *exception = *top_slots(builder, 1);
-    check_non_null(builder, exception);
-    add_call(builder, (Call){.kind = CALL_THROW, .result_type = TYPE_VOID}, builder->frame->stack_depth, &exception, 1);
-    end_block(builder, node_new(builder->graph, IR_UNREACHABLE, KIND_VOID, 0), 0);
-}
-
-// The classes that catch what a failed check throws. Only the boot loader can define these names.
-static bool catches_failure(const Class *class, TrapReason reason) {
-    static const char *const THROWN[TRAP_REASON_COUNT] = {
-        [TRAP_NULL_CHECK] = " NullPointerException ",
-        [TRAP_RANGE_CHECK] = " ArrayIndexOutOfBoundsException IndexOutOfBoundsException ",
-        [TRAP_ZERO_DIVISOR] = " ArithmeticException ",
-        [TRAP_CAST] = " ClassCastException ",
-        [TRAP_ARRAY_STORE] = " ArrayStoreException ",
-    };
-    const char *name = after_prefix(class->name->text, "java/lang/");
-    return name && (words_have(" RuntimeException Exception Throwable ", name) || words_have(THROWN[reason], name));
-}
-
-static bool handler_ignores_exception(Method *method, const ExceptionHandler *handler) {
-    unsigned bci = handler->handler_bci, next = bci + instruction_length(method->code, bci);
-    LocalAccess store = instruction_local_access(method->code, bci);
-    if (!handler->catch_index || method->code[bci] == OP_POP) return handler->catch_index;
-    return store.type == TYPE_REFERENCE && store.writes && !slot_bit(method_live_locals(method, next), store.index);
-}
-
-// A handler whose class is unresolved has never seen an exception, so it is passed over, but the answer is not sure.
-static Destination find_ignoring_handler(Builder *builder, TrapReason reason, bool *has_run) {
-    *has_run = true;
-    for (Activation *frame = builder->frame; frame; frame = frame->caller) {
-        Method *method = frame->method;
-        for (const ExceptionHandler *handler = method->handlers; handler < method->handlers + method->handler_count;
-             handler++) {
-            if (!handler_covers(handler, frame->bci)) continue;
-            const Class *class =
-                handler->catch_index ? resolved_class(method_source(method), handler->catch_index) : NULL;
-            if (class && !catches_failure(class, reason)) continue;
-            bool ignores = handler_ignores_exception(method, handler);
-            *has_run &= class && handler_has_run(method, handler);
-            if (ignores || class || !handler->catch_index)
-                return (Destination){ignores ? frame : NULL, handler->handler_bci};
-        }
-        if (frame->lock) break;
-    }
-    return (Destination){0};
-}
-
-static void add_throw(Builder *builder, Test test, TrapReason reason) {
-    Node *other = reason == TRAP_RANGE_CHECK ? test.right : address_constant(builder, test.predicate.class);
-    Node *inputs[] = {int_number(builder, reason), test.left, other};
-    unsigned stack_depth = builder->frame->stack_depth;
-    add_runtime_call(builder, runtime_throw_for_check, TYPE_VOID, stack_depth, inputs, COUNT_OF(inputs));
-    builder->frame->stack_depth = stack_depth; // The rest of the instruction is built even if no path leads there.
-    end_block(builder, node_new(builder->graph, IR_UNREACHABLE, KIND_VOID, 0), 0);
-}
-
-void guard_or_throw(Builder *builder, Test test, TrapReason reason) {
-    if (!builder->block) return;
-    if (!trap_has_happened(builder->frame->method, (int)builder->frame->bci, reason))
-        return guard(builder, test, reason);
-    bool has_run;
-    Destination handler = find_ignoring_handler(builder, reason, &has_run);
-    Join holds = {0}, fails = {0};
-    branch(builder, test, 0.9F, &holds, &fails);
-    continue_at(builder, &fails, NULL);
-    if (handler.frame && has_run)
-        jump_with(builder, join_at(handler.frame, handler.bci), handler.frame, 0, null_constant(builder));
-    else
-        add_throw(builder, test, reason);
-    continue_at(builder, &holds, NULL);
 }
