@@ -89,6 +89,18 @@ public class Shortcuts {
         return i + ticks;
     }
 
+    static boolean isSame(int one, int other) {
+        if (one == other) return true;
+        return false;
+    }
+
+    /** Once the two returns of the test are told apart, this leaves its loop by a plain jump. */
+    static int idleUntil(int limit, int sought) {
+        int i = 0;
+        for (; i < limit; i++) if (isSame(i, sought)) break;
+        return i;
+    }
+
     static String described(int i) {
         try {
             return "" + (NUMBERS[i >> 6 & 3] + fail(i));
@@ -171,6 +183,7 @@ public class Shortcuts {
             loops.add(idleBySteps(i % 9 - 4, i % 31 - 6))
                 .add(i % 3000 == 0 ? idlePastTheEnd(Integer.MAX_VALUE - 99_000 - i) : 0);
             checks.add(described(i).hashCode()).add(lockedTwiceAndReleased(i)).add(readBehindFinally(i));
+            loops.add(idleUntil(10, i % 12));
             checkPowers(i, others);
             if (i % 500 == 0) SITE.setTarget(MethodHandles.constant(int.class, i));
             others.add(Stranger.read(i % 50 == 0 ? foreign : own)).add((int) CALL.invokeExact());

@@ -141,13 +141,14 @@ digest.add({name}Next.getClass() == int[].class){"".join(f".add({name}Next[{at}]
             return self.pick(f"{a}[{i}{offset}]", f"{b}[{i}{offset}]", f"{a}[{i}]", "3", self.local("int"))
 
         store, add = f"{a}[{i}] = ({stored}) {term(2)};", f"{total} += {term(1)};"
+        leave = f"if (({i} == {self.local('int')} % 90 ? 2 : 3) == 2) break;"
         step = self.pick("1", "1", "1", "3")
         return f"""{{
             {stored}[] {a} = new {stored}[80], {b} = {self.pick(a, f"new {stored}[80]")};
             for (int {i} = 0; {i} < 80; {i}++) {b}[{i}] = ({stored}) ({i} * 0x9e3779b9 + round);
             {self.pick("int", "long")} {total} = 0;
             for (int {i} = 1; {i} {self.pick("<", "<=")} 70 + ({self.local("int")} & 7); {i} += {step}) {{
-                {self.pick(store, add, store + add, f"{total} += 3;")}
+                {self.pick(store, add, store + add, f"{total} += 3;", leave)}
             }}
             digest.add({total}).add(Arrays.hashCode({a}));
         }}"""

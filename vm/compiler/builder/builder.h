@@ -235,5 +235,5 @@ void go_to_handler(Builder *builder, Node *exception, Destination destination);
 
 // throws.c: what instructions throw.
 void build_throw(Builder *builder);
-// For a check that the current instruction demands. It traps, unless it has failed before.
+// For a check that the current instruction demands. It traps, unless it fails often.
 void guard_or_throw(Builder *builder, Test test, TrapReason reason);

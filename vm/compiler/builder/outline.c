@@ -16,7 +16,7 @@ typedef struct Vertex {
     struct Vertex *loop;      // As OutlineBlock.loop.
     struct Vertex *next_work; // For the walk that is running.
     unsigned postorder, position;
-    bool is_visited, is_header, has_side_entry;
+    bool is_visited, is_header, has_side_entry, is_handler;
 } Vertex;
 
 typedef struct {
@@ -84,6 +84,7 @@ static bool find_block_starts(Outliner *outliner) {
         start_block(method->handlers[i].start_bci, outliner);
         start_block(method->handlers[i].end_bci, outliner);
         start_block(method->handlers[i].handler_bci, outliner);
+        outliner->vertex_at[method->handlers[i].handler_bci]->is_handler = true;
     }
     return true;
 }
@@ -132,7 +133,8 @@ static void search_depth_first(Outliner *outliner) {
         Vertex *successor = top->successors->vertex;
         top->successors = top->successors->next;
         if (successor->is_visited) {
-            if (!successor->postorder) outliner->outline.has_loops = successor->is_header = true;
+            successor->is_header |= !successor->postorder;
+            outliner->outline.has_loops |= !successor->postorder && !successor->is_handler;
             continue;
         }
         link_block(outliner, successor);
@@ -194,7 +196,7 @@ Outline outline_method(Arena *arena, Method *method) {
         .arena = arena, .method = method, .vertex_at = ARENA_NEW_ARRAY(arena, Vertex *, method->code_length)};
     if (!find_block_starts(&outliner)) return (Outline){.failure = "it has a subroutine (jsr)"};
     search_depth_first(&outliner);
-    if (outliner.outline.has_loops) collect_loops(&outliner);
+    collect_loops(&outliner);
     outliner.outline.blocks = ARENA_NEW_ARRAY(arena, OutlineBlock, outliner.count);
     outliner.outline.block_at = ARENA_NEW_ARRAY(arena, uint16_t, method->code_length);
     place_members(&outliner, NULL, 0);

@@ -22,7 +22,7 @@ typedef struct {
     unsigned block_count;
     OutlineBlock *blocks;
     uint16_t *block_at; // By the bci at which a block starts.
-    bool has_loops;
+    bool has_loops;     // Other than a handler that covers itself, as that of `synchronized` does.
 } Outline;
 
 Outline outline_method(Arena *arena, Method *method);

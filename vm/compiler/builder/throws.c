@@ -1,4 +1,4 @@
-// athrow, and checks that have failed before. If the exception's class and its handler are known, throwing is a jump.
+// athrow, and checks that fail often. If the exception's class and its handler are known, throwing is a jump.
 // If nothing will read the exception either, it needs no message and no trace.
 #include "classloading/cld_graph.h"
 #include "classloading/dictionary.h"
@@ -87,10 +87,12 @@ static void build_failure(Builder *builder, Test test, TrapReason reason) {
 }
 
 void guard_or_throw(Builder *builder, Test test, TrapReason reason) {
-    if (!trap_has_happened(builder->frame->method, (int)builder->frame->bci, reason))
+    const Activation *frame = builder->frame; // An instruction may have several checks.
+    if (!trap_has_happened(frame->method, (int)frame->bci, TRAP_FAILS_OFTEN) ||
+        !trap_has_happened(frame->method, (int)frame->bci, reason))
         return guard(builder, test, reason);
     Join holds = {0}, fails = {0};
-    branch(builder, test, 0.9F, &holds, &fails);
+    branch(builder, test, 0.97F, &holds, &fails);
     if (continue_at(builder, &fails, NULL)) build_failure(builder, test, reason);
     continue_at(builder, &holds, NULL);
 }

@@ -4,12 +4,14 @@
 #include <stdlib.h>
 
 static bool is_harmless(const Block *header, const Node *node) {
-    if (node->operation == IR_BRANCH)
-        return loop_contains(header, node->block->successors[0].to->last) &&
-               loop_contains(header, node->block->successors[1].to->last);
+    if (node->operation == IR_BRANCH || node->operation == IR_GOTO) {
+        const Edge *edges = node->block->successors;
+        return loop_contains(header, edges[0].to->last) &&
+               loop_contains(header, edges[node->block->successor_count - 1].to->last);
+    }
     if (node->operation == IR_POLL) return node->block == header; // An inner loop might never end.
     if (node->operation == IR_DIVIDE) return is_constant(node->inputs[1]);
-    return node->operation == IR_GOTO || node->operation == IR_PHI || ir_properties(node->operation) & PURE;
+    return node->operation == IR_PHI || ir_properties(node->operation) & PURE;
 }
 
 static bool is_empty(const CountedLoop *loop) {

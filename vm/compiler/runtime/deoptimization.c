@@ -93,7 +93,7 @@ static const RebuiltFrame *rebuild_frames(Deoptimization *frame) {
 static const RebuiltFrame *read_frame(Deoptimization *frame) {
     Site site = site_at(frame->nmethod, frame_pc(frame->sp));
     report_deoptimization(frame->nmethod, &site);
-    if (site.kind == SITE_TRAP) trap_react(frame->nmethod, site.trap.reason, trap_record(site.trap));
+    if (site.kind == SITE_TRAP) trap_react(frame->nmethod, site.trap, trap_record(site.trap));
     if (site.kind == SITE_CALL) frame->how = has_exception(frame->thread) ? RESUME_THROWING : RESUME_AFTER_CALL;
     frame->state = site_read_state(&site, &frame->arena);
 

@@ -29,10 +29,16 @@ bool trap_record(Trap trap) {
     return true;
 }
 
-void trap_react(NMethod *nmethod, TrapReason reason, bool is_news) {
-    bool is_check = reason >= TRAP_NULL_CHECK && reason <= TRAP_ARRAY_STORE; // Compiled again, it would not trap.
-    if (is_check && u32_add_acq_rel(&nmethod->details->trap_count, 1) >= FAILED_CHECKS_PER_COMPILATION)
-        nmethod_invalidate(nmethod, trap_reason_name(reason));
+// Each check that fails in the second half of the count will throw for itself when the method is compiled again.
+static void note_failed_check(NMethod *nmethod, Trap trap) {
+    uint32_t count = u32_add_acq_rel(&nmethod->details->trap_count, 1);
+    if (count >= FAILED_CHECKS_PER_COMPILATION / 2) trap_record((Trap){trap.method, trap.bci, TRAP_FAILS_OFTEN});
+    if (count >= FAILED_CHECKS_PER_COMPILATION) nmethod_invalidate(nmethod, trap_reason_name(trap.reason));
+}
+
+void trap_react(NMethod *nmethod, Trap trap, bool is_news) {
+    TrapReason reason = trap.reason;
+    if (reason >= TRAP_NULL_CHECK && reason <= TRAP_ARRAY_STORE) note_failed_check(nmethod, trap);
     if (!reasons[reason].is_speculation) return;
     // The compiler may have had no choice, as when a constant fails to resolve every time.
     bool is_hopeless = !is_news && !policy_may_speculate(nmethod->details->method);

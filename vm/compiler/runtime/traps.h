@@ -20,6 +20,7 @@
     X(ZERO_DIVISOR, "zero divisor",      false) \
     X(CAST,         "cast",              false) \
     X(ARRAY_STORE,  "array store",       false) \
+    X(FAILS_OFTEN,  "fails often",       false) /* No trap, but a record of many of the five above. */ \
     X(ALLOCATION,   "allocation",        false) \
     X(INTERPRET,    "left to the interpreter", false)
 // clang-format on
@@ -33,6 +34,6 @@ typedef enum {
 
 bool trap_record(Trap trap); // True the first time.
 // Invalidates the nmethod that has trapped, unless compiling it again is unlikely to help.
-void trap_react(NMethod *nmethod, TrapReason reason, bool is_news);
+void trap_react(NMethod *nmethod, Trap trap, bool is_news);
 bool trap_has_happened(const Method *method, int bci, TrapReason reason);
 const char *trap_reason_name(TrapReason reason);

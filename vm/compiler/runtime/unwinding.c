@@ -14,7 +14,7 @@ static void leave_to_interpreter(uintptr_t *sp, NMethod *nmethod) {
         trap.bci = (uint16_t)bci;
         is_news |= trap_record(trap);
     }
-    trap_react(nmethod, TRAP_HANDLER, is_news);
+    trap_react(nmethod, trap, is_news);
     frame_patch(sp);
 }
 
