@@ -27,7 +27,7 @@ MODES: dict[str, list[str]] = {
     "default": [],
     "int": ["-Xint"],
     "stress": ["-XX:+StressGC", "-XX:+VerifyGC"],
-    "comp": ["-Xcomp", "-Xmx3g"],  # Its references are not shifted, as those of a larger heap are.
+    "comp": ["-Xcomp", "-Xmx1g"],  # Its references are not shifted, as those of a larger heap are.
     "deopt": ["-Xcomp", "-XX:+StressDeoptimization"],
 }
 # They measure, or use flags that java lacks. test_lessons.py runs them.
