@@ -10,7 +10,6 @@
 enum { PATIENT_TENURING_AGE = 8 };
 static const size_t MOST_MARKED_TWICE_BYTES = 16 * MB; // If more survives a young cycle, full regions do not wait.
 
-AtomicByte gc_collection_set_map[MAX_REGIONS];
 CollectionSet collection_set;
 
 static RegionList *const chosen = &collection_set.chosen;

@@ -11,7 +11,7 @@
 
 // For each region of the collection set, the Age that its copies get; zero for the others. It is filled in before Final
 // Mark, so it means something only while BARRIER_FORWARDING is on, or during class unloading. Null is never in it.
-EXTERN AtomicByte gc_collection_set_map[MAX_REGIONS];
+EXTERN AtomicByte *gc_collection_set_map; // It lies below 2 GiB.
 static inline bool in_collection_set(uintptr_t address) {
     return byte_load(&gc_collection_set_map[address >> REGION_SHIFT]);
 }

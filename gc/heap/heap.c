@@ -1,5 +1,6 @@
 #include "gc/heap/heap.h"
 
+#include "gc/heap/forwarding.h"
 #include "gc/heap/marks.h"
 #include "gc/heap/remembered.h"
 #include "logging/pools.h"
@@ -15,7 +16,7 @@ static const size_t SMALL_PAGES_BYTES = 4 * MB; // A huge page would be most of 
 
 GcConfig gc_config;
 Region gc_regions[MAX_REGIONS];
-READ_MOSTLY AtomicByte *gc_region_traits;
+READ_MOSTLY AtomicByte *gc_region_traits, *gc_collection_set_map;
 READ_MOSTLY unsigned gc_slot_shift;
 READ_MOSTLY Epochs gc_epochs = {.current = 1};
 
@@ -56,7 +57,8 @@ const char *heap_reserve(size_t max_bytes) {
     uintptr_t start = try_map_low(size_bytes);
     gc_slot_shift = start + size_bytes <= 4 * GB ? 0 : MAX_SLOT_SHIFT;
     gc_region_traits = memory_try_reserve_low(MAX_REGIONS);
-    if (!start || !gc_region_traits || !marks_try_reserve(start + size_bytes) ||
+    gc_collection_set_map = memory_try_reserve_low(MAX_REGIONS);
+    if (!start || !gc_region_traits || !gc_collection_set_map || !marks_try_reserve(start + size_bytes) ||
         !remembered_try_reserve(start, start + size_bytes))
         return "Could not reserve enough space for object heap";
     if (size_bytes > SMALL_PAGES_BYTES)

@@ -2,10 +2,17 @@
 
 #include "codecache/entry_barrier.h"
 #include "codecache/inline_cache.h"
+#include "gc/machine_barriers.h"
 
 _Static_assert(offsetof(Method, entry) == 0 && offsetof(CacheRecord, entry) == 0, "a call goes through the first word");
 _Static_assert(__builtin_popcount(sizeof(ItableRow)) == 1, "a row is found by a shift");
 _Static_assert(offsetof(NMethod, guard) == 0, "the prologue finds the guard at the start of the nmethod");
+
+void emit_collection_set_test(Assembler *code, Operand slot) {
+    asm_mov(code, DWORD, reg(R11), slot);
+    asm_shift(code, SHR, DWORD, reg(R11), imm(REGION_SHIFT - gc_slot_shift));
+    asm_op(code, CMP, BYTE, mem(R11, (int32_t)(intptr_t)gc_collection_set_map), imm(0));
+}
 
 void emit_work_reset(Assembler *code) {
     if (RAPIDAN_CHECKED) asm_mov(code, QWORD, THREAD_FIELD(gc.mutator.work_since_poll), imm(0));

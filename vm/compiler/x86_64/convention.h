@@ -54,6 +54,9 @@ static inline Operand class_with_id(Register id) {
 
 enum { NULL_PAGE_BYTES = 4096 }; // An access at a smaller offset from null is sure to fault.
 
+// Sets the zero flag unless what the slot holds is in the collection set. Changes R11.
+void emit_collection_set_test(Assembler *code, Operand slot);
+
 // Goes with each poll: see support/work.h.
 void emit_work_reset(Assembler *code);
 

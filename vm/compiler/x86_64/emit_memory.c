@@ -27,12 +27,27 @@ static void pass_slot(Emitter *emitter, Operand address, Stub which) {
     asm_call(emitter->code, stub(which));
 }
 
-static void emit_load_barrier(Emitter *emitter, Operand address) {
-    begin_role(emitter, ROLE_WARY);
+static void heal_if_forwarding(Emitter *emitter, Operand address) {
     asm_test(emitter->code, BYTE, THREAD_FIELD(gc.barriers), imm(BARRIER_FORWARDING));
     uint32_t nothing_moves = asm_skip(emitter->code, IF_ZERO);
     pass_slot(emitter, address, STUB_LOAD_BARRIER);
     asm_land(emitter->code, nothing_moves);
+}
+
+static void emit_healing(Emitter *emitter, SlowPath *path) {
+    heal_if_forwarding(emitter, path->operand);
+    asm_jump(emitter->code, ALWAYS, &path->resume);
+}
+
+// Hot code comes here while objects move, so it asks at once whether this one does. Cold code is kept short.
+static void emit_load_barrier(Emitter *emitter, Node *node, Operand address) {
+    if (!emitter->is_hot) return heal_if_forwarding(emitter, address);
+    SlowPath *path = add_slow_path(emitter, node, emit_healing);
+    path->operand = address;
+    begin_role(emitter, ROLE_WARY);
+    emit_collection_set_test(emitter->code, address);
+    asm_jump(emitter->code, IF_NOT_ZERO, &path->entry);
+    asm_bind(emitter->code, &path->resume);
     begin_role(emitter, ROLE_SHARED);
 }
 
@@ -49,7 +64,7 @@ static void load_reference(Emitter *emitter, Node *node, Register to, Operand ad
         path = divert_if_barrier(emitter, node, BARRIER_MARKING | BARRIER_FORWARDING | BARRIER_WEAK, address,
                                  emit_weak_barrier);
     else
-        emit_load_barrier(emitter, address);
+        emit_load_barrier(emitter, node, address);
     asm_mov(emitter->code, DWORD, reg(to), address);
     if (gc_slot_shift) asm_shift(emitter->code, SHL, QWORD, reg(to), imm(gc_slot_shift));
     if (!path) return;

@@ -123,14 +123,9 @@ static void search_interfaces(Assembler *code, Label *general) {
     asm_bind(code, &done);
 }
 
-// Every reference load comes here while objects move, so it is short.
+// Each load in cold code comes here while objects move, so it is short.
 static void return_unless_in_collection_set(Assembler *code) {
-    asm_push(code, reg(RAX));
-    asm_mov(code, DWORD, reg(RAX), mem(R11, 0));
-    asm_shift(code, SHR, DWORD, reg(RAX), imm(REGION_SHIFT - gc_slot_shift));
-    asm_mov(code, QWORD, reg(R11), imm((intptr_t)gc_collection_set_map));
-    asm_op(code, CMP, BYTE, mem_indexed(R11, RAX, 0, 0), imm(0));
-    asm_pop(code, reg(RAX));
+    emit_collection_set_test(code, mem(R11, 0));
     uint32_t may_move = asm_skip(code, IF_NOT_EQUAL);
     asm_plain(code, RET);
     asm_land(code, may_move);
