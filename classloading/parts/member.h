@@ -30,7 +30,9 @@ enum {
     ACC_ANNOTATION = 0x2000,
     ACC_ENUM = 0x4000,
     ACC_MODULE = 0x8000,
-    ACC_REPLACED = 0x8000, // Of a method, and not from its class file: calls go to method_newest(). See versions.h.
+    // These two are of a method, and never from its class file.
+    ACC_WATCHED = 0x4000,  // The VM acts when it is entered.
+    ACC_REPLACED = 0x8000, // Calls go to method_newest(). See versions.h.
 };
 
 // What the VM knows of a member beyond its access flags. The annotations count only in privileged classes.
@@ -113,7 +115,7 @@ typedef struct {
 static inline Class *method_source(const Method *method) {
     return UNLIKELY(method->traits & TRAIT_REPLACEMENT) ? ((const Replacement *)method)->version : method->holder;
 }
-static inline unsigned method_modifiers(const Method *method) { return method->access & ~ACC_REPLACED; }
+static inline unsigned method_modifiers(const Method *method) { return method->access & ~(ACC_WATCHED | ACC_REPLACED); }
 
 static inline bool field_is_static(const Field *field) { return field->access & ACC_STATIC; }
 static inline bool method_is_static(const Method *method) { return method->access & ACC_STATIC; }

@@ -32,11 +32,6 @@ Value runtime_new_array_of(JavaThread *thread, const Value *arguments) {
     return ref_value(array_new_of(thread, mirror_class(deref(component)), arguments[1].as_int));
 }
 
-Value runtime_register_finalizer(JavaThread *thread, const Value *arguments) {
-    object_register_finalizer(thread, value_ref(arguments[0]));
-    return NO_VALUE;
-}
-
 Value runtime_clone(JavaThread *thread, const Value *arguments) {
     HANDLE_SCOPE(thread);
     return ref_value(object_clone(thread, handle_new(thread, value_ref(arguments[0]))));

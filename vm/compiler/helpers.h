@@ -8,7 +8,6 @@
 Value runtime_new_instance(JavaThread *thread, const Value *arguments);    // A Class *.
 Value runtime_new_multi_array(JavaThread *thread, const Value *arguments); // A Class *, a count, and the lengths.
 Value runtime_new_array_of(JavaThread *thread, const Value *arguments);    // Array.newArray(), of a reference type.
-Value runtime_register_finalizer(JavaThread *thread, const Value *arguments);
 Value runtime_clone(JavaThread *thread, const Value *arguments);
 Value runtime_identity_hash(JavaThread *thread, const Value *arguments);
 Value runtime_bytes_equal(JavaThread *thread, const Value *arguments); // Two byte arrays of one length.

@@ -26,20 +26,15 @@ do_INVOKE_DIRECT:
     OPERAND_IS_CALLEE();
     if (UNLIKELY(ref_is_null(value_ref(*arguments)))) goto null_pointer;
     INVOKE(3);
+do_CONSTRUCT_OBJECT : {
+    NON_NULL(object, sp[-1]);
+    if (UNLIKELY(object_class(object)->has_finalizer)) goto do_INVOKE_DIRECT;
+} // Falls through.
 do_INVOKE_EMPTY:
     if (UNLIKELY(((Method *)cells_pointer(&pc[1]))->access & ACC_REPLACED)) goto do_INVOKE_DIRECT;
     if (UNLIKELY(ref_is_null(value_ref(sp[-1])))) goto null_pointer;
     sp--;
     NEXT(3);
-do_CONSTRUCT_OBJECT : {
-    NON_NULL(object, sp[-1]);
-    if (UNLIKELY(object_class(object)->has_finalizer)) {
-        SAVE();
-        if (ref_is_null(object_register_finalizer(thread, object))) goto throwing;
-    }
-    sp--;
-    NEXT(3);
-}
 do_INVOKE_DIRECT_IN_INTERFACE : {
     OPERAND_IS_CALLEE();
     NON_NULL(receiver, *arguments);
@@ -98,7 +93,8 @@ unselectable:
 call:
     if (pointer_load(&callee->nmethod)) goto call_compiled;
 interpret_callee : {
-    if (UNLIKELY(callee->access & (ACC_NATIVE | ACC_SYNCHRONIZED | ACC_REPLACED) || !method_cells(callee)))
+    if (UNLIKELY(callee->access & (ACC_NATIVE | ACC_SYNCHRONIZED | ACC_WATCHED | ACC_REPLACED) ||
+                 !method_cells(callee)))
         goto call_unusual;
 #define PUSH_FRAME()                                                          \
     sp = arguments + callee->max_locals + FRAME_SLOTS;                        \
@@ -137,10 +133,10 @@ call_unusual:
     }
     method_prepare(callee);
     PUSH_FRAME();
-    if (callee->access & ACC_SYNCHRONIZED) {
-        SAVE();
-        frame_lock(thread, frame);
-    }
+    SAVE();
+    if (callee->access & ACC_WATCHED) note_watched_entry(thread, frame);
+    if (UNLIKELY(has_exception(thread))) goto throwing;
+    if (callee->access & ACC_SYNCHRONIZED) frame_lock(thread, frame);
     callee = frame->method;
     goto entered;
 

@@ -73,10 +73,18 @@ ALWAYS_INLINE Frame *frame_open(Frame *frame, Frame *caller, Method *method, Val
     return frame;
 }
 
+// May throw. An object becomes finalizable when Object's constructor runs on it, by whatever route (JLS 12.6.1).
+static void note_watched_entry(JavaThread *thread, const Frame *frame) {
+    Ref receiver = value_ref(frame->locals[0]);
+    if (frame->method->intrinsic == INTRINSIC_CLOSE_CLASS_PATH)
+        diagnostics_host_class_path_closes(receiver);
+    else if (object_class(receiver)->has_finalizer)
+        object_register_finalizer(thread, receiver);
+}
+
 static void frame_lock(JavaThread *thread, Frame *frame) {
     Ref object = method_is_static(frame->method) ? class_mirror(frame->method->holder) : value_ref(frame->locals[0]);
     frame->lock = root_of(object);
-    if (UNLIKELY(frame->method->intrinsic == INTRINSIC_CLOSE_CLASS_PATH)) diagnostics_host_class_path_closes(object);
     (method_is_native(frame->method) ? monitor_enter : monitor_enter_for_bytecode)(thread, object);
 }
 

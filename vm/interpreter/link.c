@@ -111,8 +111,9 @@ static Quickened link_invoke(JavaThread *thread, Method *method, unsigned bci, C
                                   with_pointer(instruction, DO_INVOKE_STATIC, call.method));
     case DISPATCH_DIRECT:
         if (call.receiver_bound) return with_pointer(instruction, DO_INVOKE_DIRECT_IN_INTERFACE, call.method);
-        if (call.method->intrinsic == INTRINSIC_OBJECT_CONSTRUCTOR) return for_good(DO_CONSTRUCT_OBJECT);
-        return with_pointer(instruction, does_nothing(call.method) ? DO_INVOKE_EMPTY : DO_INVOKE_DIRECT, call.method);
+        if (!does_nothing(call.method)) return with_pointer(instruction, DO_INVOKE_DIRECT, call.method);
+        return with_pointer(instruction, call.method->access & ACC_WATCHED ? DO_CONSTRUCT_OBJECT : DO_INVOKE_EMPTY,
+                            call.method);
     case DISPATCH_VTABLE:
         instruction[1].word = call.method->argument_slots;
         instruction[2].word = call.method->table_index;

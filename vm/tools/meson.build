@@ -1,5 +1,6 @@
 vm_sources += files(
   'agents/annotations.c',
+  'agents/claims.c',
   'agents/class_file.c',
   'agents/classes.c',
   'agents/comparison.c',

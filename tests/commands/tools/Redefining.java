@@ -144,9 +144,7 @@ public class Redefining {
     }
 
     static byte[] edited(Function<ClassVisitor, ClassVisitor> edit) {
-        ClassWriter writer = new ClassWriter(0);
-        new ClassReader(reworded(Isolated.bytesOf("Redefining$Target"), "refused")).accept(edit.apply(writer), 0);
-        return writer.toByteArray();
+        return edited(reworded(Isolated.bytesOf("Redefining$Target"), "refused"), edit);
     }
 
     static void refusals() {
@@ -257,7 +255,8 @@ public class Redefining {
 
     static long metadataKilobytes() {
         for (int i = 0; i < 3; i++) System.gc();
-        return ManagementFactory.getMemoryMXBean().getNonHeapMemoryUsage().getUsed() >> 10;
+        // Not the code cache, which is still warming up. A version's code is freed before its metadata is.
+        return ManagementFactory.getMemoryPoolMXBeans().stream().filter(pool -> pool.getName().equals("Metaspace")).findAny().get().getUsage().getUsed() >> 10;
     }
 
     static void many(int count) throws Throwable {
@@ -266,7 +265,7 @@ public class Redefining {
         Thread caller = new Thread(() -> { while (true) Target.around(Target::thrower); });
         caller.setDaemon(true);
         caller.start();
-        long early = 0;
+        long early = metadataKilobytes(); // Asking loads classes.
         for (int i = 0; i < count; i++) {
             if (i == count / 5) early = metadataKilobytes();
             redefine(Target.class, files[i % 2]);
@@ -289,6 +288,141 @@ public class Redefining {
         return new WeakReference<>(loader);
     }
 
+    static byte[] edited(byte[] file, Function<ClassVisitor, ClassVisitor> edit) {
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+        new ClassReader(asVersion17(file)).accept(edit.apply(writer), 0);
+        return writer.toByteArray();
+    }
+
+    public static class Parent { public static Parent make() { return new Child(); } }
+    public static class Child extends Parent {}
+
+    /** Has Parent and Child in version 49, and Child only when it is told to. */
+    static class Reluctant extends ClassLoader {
+        boolean hasChild;
+
+        Reluctant() { super(null); }
+
+        @Override protected Class<?> findClass(String name) throws ClassNotFoundException {
+            if (name.endsWith("Child") && !hasChild) throw new ClassNotFoundException(name);
+            byte[] file = Isolated.bytesOf(name);
+            file[7] = V1_5;
+            return defineClass(name, file, 0, file.length);
+        }
+    }
+
+    static void linking() throws Exception {
+        Reluctant loader = new Reluctant();
+        Class<?> parent = loader.loadClass("Redefining$Parent");
+        Show.effect("too early", () -> agent.retransformClasses(parent));
+        loader.hasChild = true;
+        System.out.println(parent.getMethod("make").invoke(null).getClass());
+        Show.effect("an old class that takes its subclass for itself", () -> agent.retransformClasses(parent));
+    }
+
+    static void retransform(Class<?>... types) {
+        try {
+            agent.retransformClasses(types);
+        } catch (UnmodifiableClassException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    static void overlaps() throws Exception {
+        List<String> calls = new CopyOnWriteArrayList<>();
+        Thread rival = new Thread(() -> retransform(Child.class), "rival");
+        retransform(Child.class);
+        agent.addTransformer(transformer("Redefining$Parent", file -> {
+            calls.add("Parent");
+            if (calls.size() < 10) retransform(Child.class);
+            if (rival.getState() == Thread.State.NEW) rival.start();
+            Show.effect("the rival has its chance", () -> rival.join(100));
+            calls.add("it waits: " + rival.isAlive());
+            return null;
+        }), true);
+        retransform(Child.class, Parent.class);
+        rival.join();
+        System.out.println(calls);
+
+        // Each of these has nearly as many constants as a class can.
+        ClassDefinition[] twice = new ClassDefinition[2];
+        Arrays.setAll(twice, which -> new ClassDefinition(Late.class, edited(reworded(Isolated.bytesOf("Redefining$Late"), "number " + which),
+                next -> new ClassVisitor(ASM9, next) {
+                    @Override public void visitEnd() {
+                        AnnotationVisitor annotation = visitAnnotation("LAbsent;", true);
+                        annotation.visit("value", java.util.stream.IntStream.range(0, 32_760).map(i -> 2 * i + which).toArray());
+                        annotation.visitEnd();
+                    }
+                })));
+        agent.redefineClasses(twice);
+        retransform(Late.class);
+        System.out.println(Late.text() + " " + Late.class.getDeclaringClass());
+    }
+
+    static void surroundings() throws Exception {
+        retransform(java.sql.Date.class);
+        Show.effect("cut short", () -> redefine(java.sql.Time.class, new byte[20]));
+        System.out.println("reads the agent: " + java.sql.Date.class.getModule().canRead(Redefining.class.getModule()));
+        for (String left : List.of("Redefining$Late", "nothing")) {
+            redefine(Redefining.class, edited(Isolated.bytesOf("Redefining"), next -> new ClassVisitor(ASM9, next) {
+                @Override public void visit(int version, int access, String name, String signature, String base, String[] interfaces) {
+                    super.visit(Isolated.bytesOf("Redefining")[7], access, name, signature, base, interfaces);
+                }
+                @Override public void visitInnerClass(String name, String outer, String simple, int access) {
+                    if (!name.equals(left)) super.visitInnerClass(name, outer, simple, access);
+                }
+            }));
+            System.out.println(List.of(Redefining.class.getDeclaredClasses()).contains(Late.class));
+        }
+    }
+
+    static final String COUNTER = "java/util/concurrent/atomic/AtomicInteger";
+
+    /** Has the method add its calls to BootCounter.count. */
+    static void countCalls(Class<?> type, String method) {
+        agent.addTransformer(transformer(Type.getInternalName(type), file -> edited(file, next -> new ClassVisitor(ASM9, next) {
+            @Override public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
+                return new MethodVisitor(ASM9, super.visitMethod(access, name, descriptor, signature, thrown)) {
+                    @Override public void visitCode() {
+                        if (!method.equals(name + descriptor)) return;
+                        visitFieldInsn(GETSTATIC, "BootCounter", "count", "L" + COUNTER + ";");
+                        visitMethodInsn(INVOKEVIRTUAL, COUNTER, "incrementAndGet", "()I", false);
+                        visitInsn(POP);
+                    }
+                };
+            }
+        })), true);
+        retransform(type);
+    }
+
+    static volatile int finalized;
+
+    static void intrinsics() throws Exception {
+        ClassWriter writer = new ClassWriter(0);
+        writer.visit(V17, ACC_PUBLIC, "BootCounter", null, "java/lang/Object", null);
+        writer.visitField(ACC_PUBLIC | ACC_STATIC, "count", "L" + COUNTER + ";", null, null);
+        try (var jar = new java.util.jar.JarOutputStream(new java.io.FileOutputStream("counter.jar"))) {
+            jar.putNextEntry(new java.util.jar.JarEntry("BootCounter.class"));
+            jar.write(writer.toByteArray());
+        }
+        agent.appendToBootstrapClassLoaderSearch(new java.util.jar.JarFile("counter.jar"));
+        var count = new java.util.concurrent.atomic.AtomicInteger();
+        Class.forName("BootCounter").getField("count").set(null, count);
+        long[] array = new long[64];
+        Runnable fills = () -> { for (int i = 0; i < 100_000; i++) Arrays.fill(array, i); };
+        retransform(Late.class);
+        fills.run();
+        countCalls(Arrays.class, "fill([JJ)V");
+        fills.run();
+        System.out.println("filled: " + count.get());
+
+        countCalls(Object.class, "<init>()V");
+        for (int i = 0; i < 20_000; i++) new Child();
+        System.out.println("constructed: " + (count.get() >= 120_000));
+        new Object() { @Override protected void finalize() { finalized++; } };
+        System.out.println("finalized: " + Collect.until(() -> finalized == 1));
+    }
+
     public static void main(String[] args) throws Throwable {
         switch (args[0]) {
             case "calls" -> calls();
@@ -296,6 +430,10 @@ public class Redefining {
             case "refusals" -> refusals();
             case "retransforming" -> retransforming();
             case "library" -> library();
+            case "linking" -> linking();
+            case "overlaps" -> overlaps();
+            case "surroundings" -> surroundings();
+            case "intrinsics" -> intrinsics();
             case "queries" -> queries();
             case "prefixes" -> prefixes(args[1]);
             case "many" -> many(Integer.parseInt(args[1]));

@@ -6,6 +6,7 @@ import oracle
 import pytest
 
 ABILITIES = ["Can-Redefine-Classes", "Can-Retransform-Classes", "Can-Set-Native-Method-Prefix"]
+WAYS = "calls frames refusals retransforming library queries unloading linking overlaps surroundings intrinsics".split()
 NOT_AVAILABLE = 98
 STRESSED = ["-XX:+StressClassUnloading", "-XX:+VerifyGC"]
 
@@ -23,7 +24,7 @@ def redefining(here, class_path_of):
     return [oracle.NATIVE_ACCESS, f"-javaagent:{agent}", "-cp", class_path_of(__file__, "Redefining"), "Redefining"]
 
 
-@pytest.mark.parametrize("way", ["calls", "frames", "refusals", "retransforming", "library", "queries", "unloading"])
+@pytest.mark.parametrize("way", WAYS)
 def test_it_does_what_it_does_on_java(run, rapidan, each_jdk, redefining, way):
     expected = run(each_jdk / "bin/java", *redefining, way).stdout
     assert expected

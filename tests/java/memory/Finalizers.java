@@ -1,3 +1,4 @@
+import java.io.*;
 import java.lang.ref.*;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -33,6 +34,13 @@ public class Finalizers {
         protected void finalize() { count.incrementAndGet(); }
     }
 
+    /** Reading one runs no constructor but Object's, which JDK 25 calls through a method handle. */
+    static class Stored implements Serializable {
+        static final AtomicInteger count = new AtomicInteger();
+
+        protected void finalize() { count.incrementAndGet(); }
+    }
+
     static Reference<?>[] abandonPhoenix() throws Exception {
         Object phoenix = new Isolated("Finalizers$Phoenix").make("Finalizers$Phoenix");
         return new Reference<?>[] {new WeakReference<>(phoenix), new PhantomReference<>(phoenix, null), new PhantomReference<>(phoenix.getClass().getClassLoader(), null)};
@@ -56,6 +64,11 @@ public class Finalizers {
         System.gc();
         System.runFinalization();
         System.out.println("finalized of 4000, half of them never constructed: " + Intruder.count);
+
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        new ObjectOutputStream(bytes).writeObject(new Stored());
+        for (int i = 0; i < 1500; i++) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+        System.out.println("read from a stream: " + Collect.until(() -> Stored.count.get() == 1501));
 
         Cleaner cleaner = Cleaner.create();
         AtomicInteger cleaned = new AtomicInteger();

@@ -2,6 +2,7 @@
 // a test for each class in the profile. Only what is left goes through an inline cache or a table.
 #include "classloading/cld_graph.h"
 #include "classloading/link/lookup.h"
+#include "classloading/versions.h"
 #include "vm/compiler/builder/builder.h"
 #include "vm/runtime/frames/profile.h"
 #include "vm/runtime/library/intrinsics.h"
@@ -76,10 +77,19 @@ static void keep_receiver_alive(Builder *builder, const Method *method) {
         add_operation(builder, IR_KEEP_ALIVE, KIND_VOID, receiver, NULL);
 }
 
+// An intrinsic stands for the library's code, and not for what an agent has made of it.
+static bool has_own_code(Builder *builder, Method *method) {
+    if (!method->code || method->intrinsic == INTRINSIC_REACHABILITY_FENCE) return true;
+    task_assume_same_code(builder->task, method->holder);
+    const Method *newest = method->access & ACC_REPLACED ? method_newest(method) : method;
+    return newest == method ||
+           bytes_equal((Bytes){method->code, method->code_length}, (Bytes){newest->code, newest->code_length});
+}
+
 static void invoke_known(Builder *builder, Method *method) {
     if (!builder->block) return;
     if (!method_is_static(method)) keep_receiver_alive(builder, method);
-    if (method->intrinsic && try_intrinsic(builder, method)) return;
+    if (method->intrinsic && has_own_code(builder, method) && try_intrinsic(builder, method)) return;
     method = task_assume_newest(builder->task, method);
     if (!try_inline(builder, method)) add_plain_call(builder, method);
 }

@@ -68,14 +68,10 @@ static void build_object_constructor(Builder *builder, Method *method, Node *obj
         finish_call(builder, method, NULL);
         return;
     }
-    Join done = {0}, has_finalizer = {0};
+    Join has_finalizer = {0};
     Node *flag = load_afresh(builder, class_address_of(builder, object), offsetof(Class, has_finalizer), TYPE_BYTE);
     continue_if(builder, test_of(IS_EQUAL, flag, int_number(builder, 0)), USUALLY, &has_finalizer);
-    jump_with(builder, &done, builder->frame, builder->frame->stack_depth - 1, NULL);
-    if (continue_at(builder, &has_finalizer, NULL))
-        add_runtime_call(builder, runtime_register_finalizer, TYPE_VOID, 1, &object, 1);
-    jump(builder, &done);
-    continue_at(builder, &done, NULL);
+    finish_or_call(builder, method, NULL, &has_finalizer);
 }
 
 // Many classes inherit Object.hashCode(), and a call of a native method costs far more than looking whether this does.

@@ -15,13 +15,25 @@ typedef jboolean OldVerifier(JNIEnv *env, jclass mirror, char *message, jint mes
 
 enum { NO_SUCH_MEMBER = -1 };
 
-static OldVerdict run_verifier(JavaThread *thread, OldVerifier *verify, Class *class, char *message,
+// What libverify is looking at. It tells classes apart by their mirrors, so it knows a new version by its class's.
+typedef struct {
+    Class *source;
+    uint16_t constant_count; // As it was at first: a redefinition may add constants between two of its questions.
+} Subject;
+
+static __thread const Subject *subject;
+
+static OldVerdict run_verifier(JavaThread *thread, OldVerifier *verify, Class *source, char *message,
                                jint message_size) {
     HANDLE_SCOPE(thread);
-    jclass mirror = to_jni(thread, class_mirror(class));
+    jclass mirror = to_jni(thread, class_mirror(class_original(source)));
     LOCAL_FRAME_SCOPE(thread);
+    const Subject *outer = subject, own = {source, source->pool.count};
     BLOCKED_SCOPE(thread_mutator(thread));
-    return verify(thread_env(thread), mirror, message, message_size, class->major_version);
+    subject = &own;
+    OldVerdict verdict = verify(thread_env(thread), mirror, message, message_size, source->major_version);
+    subject = outer;
+    return verdict;
 }
 
 bool host_verify_old_class(JavaThread *thread, Class *class) {
@@ -48,29 +60,28 @@ static Class *class_of(JNIEnv *env, jclass mirror) {
     return class_from_jni(mirror);
 }
 
-static Method *method_at(JNIEnv *env, jclass mirror, jint index) { return &class_of(env, mirror)->methods[index]; }
-static ConstantPool *pool_of(JNIEnv *env, jclass mirror) { return &class_of(env, mirror)->pool; }
-
 // The texts that follow belong to the class.
 EXPORT void JVM_ReleaseUTF(const char *text) {}
 
 EXPORT const char *JVM_GetClassNameUTF(JNIEnv *env, jclass mirror) { return class_of(env, mirror)->name->text; }
-EXPORT jint JVM_GetClassMethodsCount(JNIEnv *env, jclass mirror) { return class_of(env, mirror)->method_count; }
-EXPORT jint JVM_GetClassFieldsCount(JNIEnv *env, jclass mirror) { return class_of(env, mirror)->field_count; }
-EXPORT jint JVM_GetClassCPEntriesCount(JNIEnv *env, jclass mirror) { return pool_of(env, mirror)->count; }
+
+// From here on, `mirror` is always the subject's.
+EXPORT jint JVM_GetClassMethodsCount(JNIEnv *env, jclass mirror) { return subject->source->method_count; }
+EXPORT jint JVM_GetClassFieldsCount(JNIEnv *env, jclass mirror) { return subject->source->field_count; }
+EXPORT jint JVM_GetClassCPEntriesCount(JNIEnv *env, jclass mirror) { return subject->constant_count; }
 
 EXPORT void JVM_GetClassCPTypes(JNIEnv *env, jclass mirror, unsigned char *tags) {
-    const ConstantPool *pool = pool_of(env, mirror);
-    memcpy(tags, pool->tags, pool->count);
+    VM_ENTRY(env);
+    memcpy(tags, subject->source->pool.tags, subject->constant_count);
 }
 
 EXPORT jint JVM_GetFieldIxModifiers(JNIEnv *env, jclass mirror, jint index) {
-    return class_of(env, mirror)->fields[index].access;
+    return subject->source->fields[index].access;
 }
 
 #define METHOD_FACT(Result, function, expression)                    \
     EXPORT Result function(JNIEnv *env, jclass mirror, jint index) { \
-        const Method *method = method_at(env, mirror, index);        \
+        const Method *method = &subject->source->methods[index];     \
         return expression;                                           \
     }
 
@@ -81,7 +92,7 @@ static const uint8_t *thrown_classes(const Method *method) {
 
 METHOD_FACT(const char *, JVM_GetMethodIxNameUTF, method->name->text)
 METHOD_FACT(const char *, JVM_GetMethodIxSignatureUTF, method->descriptor->text)
-METHOD_FACT(jint, JVM_GetMethodIxModifiers, method->access)
+METHOD_FACT(jint, JVM_GetMethodIxModifiers, (jint)method_modifiers(method))
 METHOD_FACT(jint, JVM_GetMethodIxArgsSize, method->argument_slots)
 METHOD_FACT(jint, JVM_GetMethodIxLocalsCount, method->max_locals)
 METHOD_FACT(jint, JVM_GetMethodIxMaxStack, method->max_stack)
@@ -94,17 +105,17 @@ METHOD_FACT(jboolean, JVM_IsConstructorIx, symbol_is(method->name, "<init>"))
 EXPORT jboolean JVM_IsVMGeneratedMethodIx(JNIEnv *env, jclass mirror, jint index) { return JNI_FALSE; }
 
 EXPORT void JVM_GetMethodIxByteCode(JNIEnv *env, jclass mirror, jint index, unsigned char *code) {
-    const Method *method = method_at(env, mirror, index);
+    const Method *method = &subject->source->methods[index];
     if (method->code) memcpy(code, method->code, method->code_length);
 }
 
 EXPORT void JVM_GetMethodIxExceptionIndexes(JNIEnv *env, jclass mirror, jint index, unsigned short *indexes) {
-    const uint8_t *thrown = thrown_classes(method_at(env, mirror, index));
+    const uint8_t *thrown = thrown_classes(&subject->source->methods[index]);
     for (unsigned i = 0; thrown && i < read_u2(thrown); i++) indexes[i] = read_u2(thrown + 2 + 2 * i);
 }
 
 EXPORT void JVM_GetMethodIxExceptionTableEntry(JNIEnv *env, jclass mirror, jint index, jint row, jint entry[4]) {
-    const ExceptionHandler *handler = &method_at(env, mirror, index)->handlers[row];
+    const ExceptionHandler *handler = &subject->source->methods[index].handlers[row];
     entry[0] = handler->start_bci;
     entry[1] = handler->end_bci;
     entry[2] = handler->handler_bci;
@@ -114,7 +125,7 @@ EXPORT void JVM_GetMethodIxExceptionTableEntry(JNIEnv *env, jclass mirror, jint 
 #define CONSTANT_FACT(function, symbol)                                   \
     EXPORT const char *function(JNIEnv *env, jclass mirror, jint index) { \
         VM_ENTRY(env);                                                    \
-        const ConstantPool *pool = &class_from_jni(mirror)->pool;         \
+        const ConstantPool *pool = &subject->source->pool;                \
         return (symbol)->text;                                            \
     }
 
@@ -127,7 +138,7 @@ CONSTANT_FACT(JVM_GetCPMethodSignatureUTF, constant_member_descriptor(pool, inde
 
 EXPORT jint JVM_GetCPFieldModifiers(JNIEnv *env, jclass mirror, jint index, jclass declaring) {
     VM_ENTRY(env);
-    const ConstantPool *pool = &class_from_jni(mirror)->pool;
+    const ConstantPool *pool = &subject->source->pool;
     const Field *field = class_declared_field(class_from_jni(declaring), constant_member_name(pool, index),
                                               constant_member_descriptor(pool, index));
     return field ? field->access : NO_SUCH_MEMBER;
@@ -135,7 +146,7 @@ EXPORT jint JVM_GetCPFieldModifiers(JNIEnv *env, jclass mirror, jint index, jcla
 
 EXPORT jint JVM_GetCPMethodModifiers(JNIEnv *env, jclass mirror, jint index, jclass declaring) {
     VM_ENTRY(env);
-    const ConstantPool *pool = &class_from_jni(mirror)->pool;
+    const ConstantPool *pool = &subject->source->pool;
     const Method *method = class_declared_method(class_from_jni(declaring), constant_member_name(pool, index),
                                                  constant_member_descriptor(pool, index));
     return method ? (jint)method_modifiers(method) : NO_SUCH_MEMBER;

@@ -2,6 +2,7 @@
 #include "vm/jdk/reflect/inner_classes.h"
 
 #include "vm/jdk/entry.h"
+#include "vm/jdk/reflect/annotations.h"
 #include "vm/runtime/objects/results.h"
 #include "vm/runtime/objects/strings.h"
 #include "vm/runtime/resolution/resolution.h"
@@ -26,7 +27,7 @@ static InnerClass row_at(InnerClassTable table, size_t index) {
 
 // Compares names, so that no class is loaded only to be passed over.
 static bool names_class(const Class *context, unsigned index, const Class *class) {
-    if (context == class && index == class->this_index) return true;
+    if (class_original(context) == class && index == context->this_index) return true;
     return index && constant_text(&context->pool, index) == class->name;
 }
 
@@ -37,12 +38,13 @@ static InnerClass row_about(const Class *context, const Class *inner) {
     return (InnerClass){0};
 }
 
-InnerClass inner_class_of(const Class *class) { return row_about(class, class); }
+InnerClass inner_class_of(const Class *source) { return row_about(source, class_original(source)); }
 
 // A class cannot join another by its own word alone.
 static bool check_membership(JavaThread *thread, Class *outer, Class *inner) {
-    InnerClass row = row_about(outer, inner);
-    if (names_class(outer, row.outer_index, outer) && resolve_class(thread, outer, row.inner_index) == inner)
+    Class *source = reflect_newest(thread, outer);
+    InnerClass row = row_about(source, inner);
+    if (names_class(source, row.outer_index, outer) && resolve_class(thread, source, row.inner_index) == inner)
         return true;
     if (!has_exception(thread))
         throw_new(thread, "IncompatibleClassChangeError", "%s and %s disagree on InnerClasses attribute",
@@ -52,28 +54,28 @@ static bool check_membership(JavaThread *thread, Class *outer, Class *inner) {
 
 EXPORT jobjectArray JVM_GetDeclaredClasses(JNIEnv *env, jclass mirror) {
     VM_ENTRY(env);
-    Class *class = class_from_jni(mirror);
-    InnerClassTable table = table_of(class);
+    Class *class = class_from_jni(mirror), *source = reflect_newest(thread, class);
+    InnerClassTable table = table_of(source);
     HandleMark list = handle_mark(thread);
     for (size_t i = 0; i < table.count; i++) {
         InnerClass row = row_at(table, i);
-        if (!names_class(class, row.outer_index, class)) continue;
-        if (!list_add(thread, mirror_or_null(resolve_class(thread, class, row.inner_index)))) return NULL;
+        if (!names_class(source, row.outer_index, class)) continue;
+        if (!list_add(thread, mirror_or_null(resolve_class(thread, source, row.inner_index)))) return NULL;
     }
     return to_jni(thread, list_to_array(list, known.Class));
 }
 
 EXPORT jclass JVM_GetDeclaringClass(JNIEnv *env, jclass mirror) {
     VM_ENTRY(env);
-    Class *class = class_from_jni(mirror);
-    unsigned outer_index = inner_class_of(class).outer_index;
-    Class *outer = outer_index ? resolve_class(thread, class, outer_index) : NULL;
+    Class *class = class_from_jni(mirror), *source = reflect_newest(thread, class);
+    unsigned outer_index = inner_class_of(source).outer_index;
+    Class *outer = outer_index ? resolve_class(thread, source, outer_index) : NULL;
     return outer && check_membership(thread, outer, class) ? to_jni(thread, class_mirror(outer)) : NULL;
 }
 
 EXPORT jstring JVM_GetSimpleBinaryName(JNIEnv *env, jclass mirror) {
     VM_ENTRY(env);
-    Class *class = class_from_jni(mirror);
+    Class *class = reflect_newest(thread, class_from_jni(mirror));
     unsigned name_index = inner_class_of(class).name_index;
     return name_index ? to_jni(thread, string_intern_symbol(thread, constant_symbol(&class->pool, name_index))) : NULL;
 }
@@ -81,7 +83,7 @@ EXPORT jstring JVM_GetSimpleBinaryName(JNIEnv *env, jclass mirror) {
 // {class, method name, method descriptor}; the last two are null outside a method.
 EXPORT jobjectArray JVM_GetEnclosingMethodInfo(JNIEnv *env, jclass mirror) {
     VM_ENTRY(env);
-    Class *class = class_from_jni(mirror);
+    Class *class = reflect_newest(thread, class_from_jni(mirror));
     if (class->kind != CLASS_INSTANCE) return NULL;
     const uint8_t *body = class_find_attribute(class, class->attributes, "EnclosingMethod").start;
     if (!body) return NULL;

@@ -8,5 +8,5 @@ typedef struct {
     uint16_t inner_index, outer_index, name_index, access;
 } InnerClass;
 
-// The row in which a nested class describes itself; all zeroes for any other class.
-InnerClass inner_class_of(const Class *class);
+// The row in which a nested class, or a version of one, describes itself; all zeroes for any other class.
+InnerClass inner_class_of(const Class *source);

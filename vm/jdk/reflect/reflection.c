@@ -68,7 +68,7 @@ static bool fill_executable(JavaThread *thread, Handle result, const Method *met
     Class *holder = method->holder, *source = method_source(method);
     ExecutableLayout layout = layout_of(deref(result));
     FIELD(int32_t, deref(result), layout.slot) = (int32_t)slot;
-    FIELD(int32_t, deref(result), layout.modifiers) = method->access;
+    FIELD(int32_t, deref(result), layout.modifiers) = (int32_t)method_modifiers(method);
     return result_set(thread, result, layout.clazz, class_mirror(holder)) &&
            result_set(thread, result, layout.parameter_types, parameter_types(thread, method)) &&
            result_set(thread, result, layout.exception_types, exception_types(thread, method)) &&

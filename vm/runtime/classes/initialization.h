@@ -6,6 +6,8 @@
 
 MUST_USE bool verify_class(JavaThread *thread, Class *class); // The part of linking that a new version needs.
 MUST_USE bool link_class(JavaThread *thread, Class *class);
+// For a tool: a failure is not remembered, since the program itself has not asked yet, and may later succeed.
+MUST_USE bool link_class_on_trial(JavaThread *thread, Class *class);
 
 bool initialize_class_slow(JavaThread *thread, Class *class);
 // Also true while this very thread is running the class's initializer.

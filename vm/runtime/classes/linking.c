@@ -62,14 +62,23 @@ bool verify_class(JavaThread *thread, Class *class) {
     return class->is_trusted || entry_resolve(thread, &class->verification, run_verifier, class, 0);
 }
 
-bool link_class(JavaThread *thread, Class *class) {
+static bool verify_on_trial(JavaThread *thread, Class *class) {
+    if (!class->is_trusted && !pointer_load_acquire(&class->verification)) {
+        HANDLE_SCOPE(thread);
+        if (!run_verifier(thread, class, 0)) return false;
+        pointer_try_cas_acq_rel(&class->verification, NULL, class);
+    }
+    return verify_class(thread, class);
+}
+
+static bool link_with(JavaThread *thread, Class *class, bool verify(JavaThread *, Class *)) {
     note_safepoint_chance();
     if (byte_load_acquire(&class->state) != CLASS_LOADED) return true;
     if (!check_native_stack(thread)) return false;
-    if (class->super && !link_class(thread, class->super)) return false;
+    if (class->super && !link_with(thread, class->super, verify)) return false;
     for (unsigned i = 0; i < class->interface_count; i++)
-        if (!link_class(thread, class->interfaces[i])) return false;
-    if (!verify_class(thread, class)) return false;
+        if (!link_with(thread, class->interfaces[i], verify)) return false;
+    if (!verify(thread, class)) return false;
     LoadError error = {0};
     if (!class_check_override_constraints(class, &error)) {
         throw_load_error(thread, &error);
@@ -78,3 +87,6 @@ bool link_class(JavaThread *thread, Class *class) {
     byte_try_cas_acq_rel(&class->state, CLASS_LOADED, CLASS_LINKED);
     return true;
 }
+
+bool link_class(JavaThread *thread, Class *class) { return link_with(thread, class, verify_class); }
+bool link_class_on_trial(JavaThread *thread, Class *class) { return link_with(thread, class, verify_on_trial); }

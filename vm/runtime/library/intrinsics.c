@@ -40,8 +40,12 @@ void intrinsics_mark(Class *boot_class) {
         const IntrinsicName *name = &names[intrinsic];
         if (name->class_name_length != boot_class->name->length) continue;
         if (strcmp(name->class_name, boot_class->name->text) != 0) continue;
-        for (unsigned i = 0; i < boot_class->method_count; i++)
-            if (names_method(name, &boot_class->methods[i])) boot_class->methods[i].intrinsic = (uint8_t)intrinsic;
+        for (Method *method = boot_class->methods; method < boot_class->methods + boot_class->method_count; method++) {
+            if (!names_method(name, method)) continue;
+            method->intrinsic = (uint8_t)intrinsic;
+            if (intrinsic == INTRINSIC_OBJECT_CONSTRUCTOR || intrinsic == INTRINSIC_CLOSE_CLASS_PATH)
+                method->access |= ACC_WATCHED;
+        }
     }
 }
 

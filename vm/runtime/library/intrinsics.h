@@ -164,7 +164,7 @@ void intrinsics_mark(Class *boot_class);
 bool intrinsics_may_round_freely(const Method *caller, const Method *callee);
 double intrinsics_pow(double base, double exponent);
 
-// Access control reads the locals of the first, and the interpreter notes the time of the second.
+// Only the interpreter watches methods, and access control reads the locals of executePrivileged().
 static inline bool method_stays_interpreted(const Method *method) {
-    return method->intrinsic == INTRINSIC_EXECUTE_PRIVILEGED || method->intrinsic == INTRINSIC_CLOSE_CLASS_PATH;
+    return method->access & ACC_WATCHED || method->intrinsic == INTRINSIC_EXECUTE_PRIVILEGED;
 }

@@ -8,6 +8,7 @@ typedef struct {
     const Change *change;
     bool writes; // If not, it only counts.
     size_t missing_count;
+    Table indexes; // Those of the class's pool, by their constants. Filled on first need.
     uint8_t *at, *end;
 } Walk;
 
@@ -25,12 +26,38 @@ static bool is_equal(const ConstantPool *pool, unsigned index, const ConstantPoo
                : pool->constants[index].bits == other->constants[other_index].bits;
 }
 
+static bool is_usable(const ConstantPool *pool, unsigned index) {
+    return constant_tag(pool, index) && constant_tag(pool, index) <= CONSTANT_DOUBLE;
+}
+
+static uint32_t hash_of(const ConstantPool *pool, unsigned index) {
+    if (pool->tags[index] != CONSTANT_UTF8) return hash_bytes(&pool->constants[index].bits, sizeof(Constant));
+    Bytes text = constant_bytes(pool, index);
+    return hash_bytes(text.start, text.length);
+}
+
+static void note_index(Walk *walk, uintptr_t index) {
+    table_add(&walk->indexes, hash_of(&walk->change->class->pool, index), (void *)index);
+}
+
+typedef struct {
+    const ConstantPool *pool, *from;
+    unsigned index; // In `from`.
+} Wanted;
+
+static bool is_wanted(const void *entry, const void *key) {
+    const Wanted *wanted = key;
+    return is_equal(wanted->pool, (uintptr_t)entry, wanted->from, wanted->index);
+}
+
 // Most agents leave the old constants where they were.
-static unsigned find_equal(const ConstantPool *pool, const ConstantPool *from, unsigned index) {
+static unsigned find_equal(Walk *walk, const ConstantPool *from, unsigned index) {
+    const ConstantPool *pool = &walk->change->class->pool;
     if (is_equal(pool, index, from, index)) return index;
-    for (unsigned i = 1; i < pool->count; i++)
-        if (is_equal(pool, i, from, index)) return i;
-    return 0;
+    if (!walk->indexes.count)
+        for (unsigned i = 1; i < pool->count; i++)
+            if (is_usable(pool, i)) note_index(walk, i);
+    return (uintptr_t)table_find(&walk->indexes, hash_of(from, index), is_wanted, &(Wanted){pool, from, index});
 }
 
 // The collector's threads may be reading the old arrays, which stay in the arena.
@@ -51,13 +78,16 @@ static unsigned add_constant(Class *class, const ConstantPool *from, unsigned in
 static void walk_index(Walk *walk) {
     const ConstantPool *from = &walk->change->version->pool;
     uint8_t *place = walk->at;
-    unsigned index = take(walk, 2), tag = constant_tag(from, index);
+    unsigned index = take(walk, 2);
     if (!index) return;
-    bool is_usable = tag && tag <= CONSTANT_DOUBLE;
-    unsigned moved = is_usable ? find_equal(&walk->change->class->pool, from, index) : 0;
-    walk->missing_count += is_usable && !moved;
+    unsigned moved = is_usable(from, index) ? find_equal(walk, from, index) : 0;
+    bool is_missing = is_usable(from, index) && !moved;
+    walk->missing_count += is_missing;
     if (!walk->writes) return;
-    if (is_usable && !moved) moved = add_constant(walk->change->class, from, index);
+    if (is_missing) {
+        moved = add_constant(walk->change->class, from, index);
+        note_index(walk, moved);
+    }
     place[0] = (uint8_t)(moved >> 8);
     place[1] = (uint8_t)moved;
 }
@@ -131,6 +161,7 @@ static size_t walk_version(const Change *change, bool writes) {
     for (unsigned i = 0; i < version->field_count; i++) walk_attributes(&walk, version->fields[i].attributes);
     for (unsigned i = 0; i < version->method_count; i++) walk_attributes(&walk, version->methods[i].attributes);
     walk_components(&walk, version);
+    table_free(&walk.indexes);
     return walk.missing_count;
 }
 

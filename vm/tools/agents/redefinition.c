@@ -6,6 +6,7 @@
 #include "vm/runtime/frames/exception.h"
 #include "vm/runtime/objects/object.h"
 #include "vm/runtime/safepoint.h"
+#include "vm/tools/agents/claims.h"
 #include "vm/tools/agents/environment.h"
 #include "vm/tools/agents/transforming.h"
 #include "vm/tools/agents/version.h"
@@ -13,7 +14,7 @@
 typedef struct {
     Change *changes;
     size_t count;
-    bool is_outdated; // Another thread has changed one of the classes meanwhile.
+    jvmtiError refusal;
 } Batch;
 
 static uint64_t change_count;
@@ -61,20 +62,21 @@ static void count_redefinition(Class *class, void *unused) {
 static void commit(void *context) {
     Batch *batch = context;
     gc_thread_process_roots(&current_thread()->gc);
-    for (const Change *change = batch->changes; change < batch->changes + batch->count; change++)
-        batch->is_outdated |=
-            (change->base && change->base != class_newest(change->class)) || !annotations_fit_pool(change);
-    if (batch->is_outdated) return;
+    for (size_t i = 0; i < batch->count; i++)
+        if (!annotations_fit_pool(&batch->changes[i])) batch->refusal = JVMTI_ERROR_OUT_OF_MEMORY;
+    if (batch->refusal) return;
     change_count++;
     bool ends_all_code = false;
     Class **classes = NEW_ARRAY(Class *, batch->count);
-    for (size_t i = 0; i < batch->count; i++) {
-        put_in_place(&batch->changes[i]);
-        ends_all_code |= note_reassigned_finals(&batch->changes[i]);
-        classes[i] = batch->changes[i].class;
+    size_t class_count = 0;
+    for (const Change *change = batch->changes + batch->count; change-- > batch->changes;) {
+        if (has_just_changed(change->class)) continue; // Of several changes of one class, the last counts.
+        put_in_place(change);
+        ends_all_code |= note_reassigned_finals(change);
+        classes[class_count++] = change->class;
     }
     cld_graph_each_class(count_redefinition, NULL);
-    compiler_classes_redefined(classes, batch->count, ends_all_code);
+    compiler_classes_redefined(classes, class_count, ends_all_code);
     free((void *)classes);
 }
 
@@ -84,12 +86,7 @@ static jvmtiError prepare(JavaThread *thread, const jvmtiClassDefinition *reques
     if (!class) return JVMTI_ERROR_INVALID_CLASS;
     if (!class_is_modifiable(class)) return JVMTI_ERROR_UNMODIFIABLE_CLASS;
     *change = (Change){.class = class};
-    Bytes own_file = {0};
-    if (!request->class_bytes) {
-        change->base = class_newest(class);
-        handle_new(thread, class_mirror(change->base));
-        own_file = class_file_of(class);
-    }
+    Bytes own_file = request->class_bytes ? (Bytes){0} : class_file_of(class);
     ClassDefinition definition = {
         .loader = class->cld,
         .bytes = own_file.start ? own_file : (Bytes){request->class_bytes, (uint32_t)request->class_byte_count},
@@ -108,16 +105,20 @@ static jvmtiError prepare(JavaThread *thread, const jvmtiClassDefinition *reques
 
 static jvmtiError change_classes(jint count, const jvmtiClassDefinition *requests) {
     JVMTI_ENTRY();
-    jvmtiError refusal = JVMTI_ERROR_NONE;
-    Batch batch = {NEW_ARRAY(Change, count + 1), (size_t)count, .is_outdated = count > 0};
-    while (!refusal && batch.is_outdated) {
-        HANDLE_SCOPE(thread);
-        batch.is_outdated = false;
-        for (jint i = 0; i < count && !refusal; i++) refusal = prepare(thread, &requests[i], &batch.changes[i]);
-        if (!refusal) safepoint_run("RedefineClasses", commit, &batch);
+    HANDLE_SCOPE(thread);
+    Claim claim = {0};
+    for (jint i = 0; i < count; i++) {
+        Class *class = jvmti_class(requests[i].klass);
+        if (class) table_add(&claim.classes, hash_pointer(class), class);
     }
+    claim_take(thread, &claim);
+    Batch batch = {NEW_ARRAY(Change, count + 1), (size_t)count, JVMTI_ERROR_NONE};
+    for (jint i = 0; i < count && !batch.refusal; i++) batch.refusal = prepare(thread, &requests[i], &batch.changes[i]);
+    if (count && !batch.refusal) safepoint_run("RedefineClasses", commit, &batch);
+    claim_release(&claim);
+    table_free(&claim.classes);
     free(batch.changes);
-    return refusal;
+    return batch.refusal;
 }
 
 static jvmtiError redefine(jvmtiEnv *jvmti, jint count, const jvmtiClassDefinition *requests) {

@@ -61,7 +61,7 @@ TransformedFiles transform(JavaThread *thread, ClassDefinition *definition, Clas
     Bytes between = definition->bytes;
     files.blocks[1] = ask_each(thread, definition, redefined, true);
     if (files.blocks[1] || redefined) definition->untransformed = between;
-    if (definition->is_transformed) let_module_read_agents(thread, definition);
+    if (files.blocks[0] || files.blocks[1]) let_module_read_agents(thread, definition);
     return files;
 }
 

@@ -42,6 +42,7 @@ static Replacement *replacements_of(const Change *change, Method *const *matched
         methods[i] = (Replacement){*matched[i], change->version};
         Method *method = &methods[i].method;
         method->holder = class;
+        method->access |= class->methods[i].access & ACC_WATCHED;
         method->traits = class->methods[i].traits | TRAIT_REPLACEMENT;
         method->intrinsic = class->methods[i].intrinsic;
         method->table_index = class->methods[i].table_index;
@@ -64,9 +65,12 @@ static jvmtiError check(JavaThread *thread, Change *change, Method **matched) {
     if (!mirror_create(thread, change->version, (Handle){0}, (Handle){0}))
         return refusal_for_exception(thread, change->class);
     handle_new(thread, class_mirror(change->version));
-    if (!link_class(thread, change->class) || !verify_class(thread, change->version))
-        return refusal_for_exception(thread, change->class);
-    return annotations_fit_pool(change) ? JVMTI_ERROR_NONE : JVMTI_ERROR_OUT_OF_MEMORY;
+    if (!link_class_on_trial(thread, change->class)) {
+        bool lacks_a_class = pending_exception_is(thread, "NoClassDefFoundError");
+        refusal = refusal_for_exception(thread, change->class);
+        return lacks_a_class ? JVMTI_ERROR_INVALID_CLASS : refusal;
+    }
+    return verify_class(thread, change->version) ? JVMTI_ERROR_NONE : refusal_for_exception(thread, change->class);
 }
 
 jvmtiError version_prepare(JavaThread *thread, const ClassDefinition *definition, Change *change) {

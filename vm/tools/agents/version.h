@@ -11,8 +11,7 @@
 typedef struct {
     Class *class, *version;
     Replacement *methods;
-    Bytes file;        // For Versions.file.
-    const Class *base; // The version whose file was retransformed; else NULL.
+    Bytes file; // For Versions.file.
 } Change;
 
 static inline bool class_is_modifiable(const Class *class) {
