@@ -75,6 +75,7 @@ struct Class {
     // Set by later folders.
     AtomicPointer verification; // Its outcome, kept as that of a resolution is.
     AtomicPointer nest_host;
+    AtomicU32 modifiers; // Zero, or what Class.getModifiers() has said, with bit 16 set.
     AtomicPointer initializing_thread;
     Slot *initialization_error;
     struct Versions *versions; // See versions.h.

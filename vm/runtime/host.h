@@ -9,6 +9,15 @@
 Value host_call_native(JavaThread *thread, Method *method, Value *arguments);
 void *host_linked_function(const Method *method); // Of a native method; NULL until its first call.
 
+// Compiled code that knows a foreign call's entry point passes the arguments in the order that C wants them.
+enum { DOWNCALL_DESCRIPTION_SLOT = 7, DOWNCALL_SLOTS = 17, DOWNCALL_DROPPED = DOWNCALL_SLOTS };
+typedef struct {
+    uint8_t slots[DOWNCALL_SLOTS]; // Where each parameter goes.
+    int32_t description;
+} DowncallPlan;
+bool host_try_plan_downcall(Ref entry_point, DowncallPlan *plan);        // False if it needs more than registers.
+Value host_planned_downcall(JavaThread *thread, const Value *arguments); // Called as a Java method is.
+
 // Run on a thread as it attaches and detaches: it needs the JNI table, and a stack on which to report a crash.
 void host_thread_attaching(JavaThread *thread);
 void host_thread_detaching(JavaThread *thread);

@@ -39,6 +39,12 @@ public class Intrinsics {
 
     static void classes(Digest digest, Class<?> type, Object object) {
         digest.add(type.isArray()).add(type.isPrimitive()).add(type.isInterface()).add(type.isInstance(object));
+        digest.add(type.getModifiers()).add(Intrinsics.class.getModifiers()).add(Array.getLength(new long[3]));
+        try {
+            digest.add(Array.getLength(object));
+        } catch (RuntimeException e) {
+            digest.add(e.getClass().getName().hashCode());
+        }
         digest.add(object instanceof Cloneable).add(object instanceof CharSequence).add(object instanceof Comparable[])
               .add(Number.class.isInstance(object)).add(int.class.isInstance(object));
         digest.add(System.identityHashCode(object) == System.identityHashCode(object));

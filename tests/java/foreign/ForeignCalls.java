@@ -116,11 +116,50 @@ public class ForeignCalls {
         System.out.println("and has left: " + (Thread.getAllStackTraces().size() == before));
     }
 
+    static float mixed(byte a, double b, char c, float d, long e, boolean f, double g, short h, double i, int j, double k, double l, double m, float n) {
+        if (j % 5000 == 4999) System.gc();
+        return (float) (a + 2 * b + 3 * c + 4 * d + 5 * e + (f ? 6 : 0) + 7 * g + 8 * h + 9 * i + j + 10 * k + 11 * l + 12 * m + 13 * n);
+    }
+
+    /** Compiled code takes a short cut where the handle is a constant, and all arguments fit in registers. */
+    static class Constant {
+        static final StructLayout FLOATS = MemoryLayout.structLayout(JAVA_FLOAT, JAVA_FLOAT);
+        static final MethodHandle MIXED, NARROW, ECHO;
+        static final MethodHandle LDEXP = libc("ldexp", FunctionDescriptor.of(JAVA_DOUBLE, JAVA_DOUBLE, JAVA_INT));
+        static final MethodHandle CLOSE = libc("close", FunctionDescriptor.of(JAVA_INT, JAVA_INT), Linker.Option.captureCallState("errno"));
+        static final MethodHandle PRINT = libc("snprintf", FunctionDescriptor.ofVoid(ADDRESS, JAVA_LONG, ADDRESS, JAVA_DOUBLE, JAVA_INT), Linker.Option.firstVariadicArg(3));
+
+        static {
+            try {
+                MIXED = roundTrip("mixed", FunctionDescriptor.of(JAVA_FLOAT, JAVA_BYTE, JAVA_DOUBLE, JAVA_CHAR, JAVA_FLOAT, JAVA_LONG, JAVA_BOOLEAN,
+                        JAVA_DOUBLE, JAVA_SHORT, JAVA_DOUBLE, JAVA_INT, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_FLOAT));
+                NARROW = roundTrip("narrow", FunctionDescriptor.of(JAVA_BYTE, JAVA_INT));
+                ECHO = roundTrip("echo", FunctionDescriptor.of(FLOATS, FLOATS));
+            } catch (Exception e) {
+                throw new AssertionError(e);
+            }
+        }
+
+        static void call(Digest digest, int i, MemorySegment scratch, MemorySegment format) throws Throwable {
+            int[] moving = {i};
+            digest.add((float) MIXED.invokeExact((byte) i, i / 2., (char) -i, i / 3f, -i * 5L, i % 3 == 0, 1., (short) -i, 2., i, 3., 4., 5., -i / 7f));
+            digest.add(moving[0]).add((byte) NARROW.invokeExact(i)).add((double) LDEXP.invokeExact(i / 3., i % 9));
+            scratch.set(JAVA_INT, 0, 0);
+            digest.add((int) CLOSE.invokeExact(scratch, -1)).add(scratch.get(JAVA_INT, 0));
+            PRINT.invokeExact(scratch, 16L, format, i / 4., i);
+            digest.add(((MemorySegment) ECHO.invokeExact((SegmentAllocator) ARENA, scratch.asSlice(0, 8))).get(JAVA_LONG, 0));
+        }
+    }
+
     public static void main(String[] args) throws Throwable {
         MemorySegment word = text("rapid");
         long total = 0;
         for (int i = 0; i < 50_000; i++) total += (long) STRLEN.invokeExact(word);
         System.out.println(total + " " + libc("ldexp", FunctionDescriptor.of(JAVA_DOUBLE, JAVA_DOUBLE, JAVA_INT)).invoke(1.5, 4));
+        Digest digest = new Digest();
+        MemorySegment scratch = ARENA.allocate(16, 8), format = text("%.2f %d");
+        for (int i = 0; i < 10_000; i++) Constant.call(digest, i, scratch, format);
+        digest.print("constant handles");
         structures();
         variadicAndErrno();
         criticalWithHeapAccess();

@@ -186,6 +186,22 @@ static Node *is_interface(Builder *builder, Node *mirror) {
     return test_result(builder, test_of(IS_NOT_EQUAL, flag, int_number(builder, 0)));
 }
 
+// The library's own method complains of what is no array.
+static void build_array_length(Builder *builder, Method *method, Node *object) {
+    Join is_none = {0};
+    continue_if(builder, test_of(IS_NOT_EQUAL, object, null_constant(builder)), NEARLY_ALWAYS, &is_none);
+    Node *kind = load_afresh(builder, class_address_of(builder, object), offsetof(Class, kind), TYPE_BYTE);
+    continue_if(builder, test_of(IS_EQUAL, kind, int_number(builder, CLASS_ARRAY)), NEARLY_ALWAYS, &is_none);
+    finish_or_call(builder, method, load_afresh(builder, object, ARRAY_LENGTH_OFFSET, TYPE_INT), &is_none);
+}
+
+static void build_modifiers(Builder *builder, Method *method, Node *mirror) {
+    Join is_unknown = {0};
+    Node *kept = load_class_field(builder, mirror, offsetof(Class, modifiers), TYPE_INT);
+    continue_if(builder, test_of(IS_NOT_EQUAL, kept, int_number(builder, 0)), NEARLY_ALWAYS, &is_unknown);
+    finish_or_call(builder, method, binary(builder, IR_AND, kept, int_number(builder, UINT16_MAX)), &is_unknown);
+}
+
 static Place thread_root(Builder *builder, size_t offset, uint8_t alias) {
     Node *thread = add_operation(builder, IR_THREAD, KIND_LONG, NULL, NULL);
     return (Place){thread, .offset = (int32_t)offset, .type = TYPE_LONG, .alias = alias};
@@ -250,7 +266,7 @@ static Node *try_expression(Builder *builder, Method *method, Node **arguments) 
 bool try_intrinsic(Builder *builder, Method *method) {
     Node **arguments = top_slots(builder, method->argument_slots);
     switch (method->intrinsic) {
-    case INTRINSIC_INVOKE_BASIC ... INTRINSIC_LINK_TO_INTERFACE: return try_method_handle_intrinsic(builder, method);
+    case INTRINSIC_INVOKE_BASIC ... INTRINSIC_LINK_TO_NATIVE: return try_method_handle_intrinsic(builder, method);
     case INTRINSIC_MIN ... INTRINSIC_LONG_ROTATE_RIGHT: return try_math_intrinsic(builder, method);
     case INTRINSIC_UNSAFE_GET ... INTRINSIC_UNSAFE_FULL_FENCE: return try_unsafe_intrinsic(builder, method);
     case INTRINSIC_LATIN1_COMPARE ... INTRINSIC_GHASH: return try_bulk_intrinsic(builder, method);
@@ -262,6 +278,10 @@ bool try_intrinsic(Builder *builder, Method *method) {
     case INTRINSIC_ARRAY_COPY: build_array_copy(builder, method, arguments); return true;
     case INTRINSIC_STRING_EQUALS: build_string_equals(builder, method, arguments[0], arguments[1]); return true;
     case INTRINSIC_NEW_ARRAY: build_new_array(builder, method, arguments[0], arguments[1]); return true;
+    case INTRINSIC_ARRAY_LENGTH: build_array_length(builder, method, arguments[0]); return true;
+    case INTRINSIC_GET_MODIFIERS:
+        if (method_is_native(method)) build_modifiers(builder, method, arguments[0]);
+        return method_is_native(method);
     case INTRINSIC_SET_CURRENT_THREAD: store_thread_root(builder, method, offsetof(JavaThread, current)); return true;
     case INTRINSIC_SET_SCOPED_VALUE_CACHE:
         store_thread_root(builder, method, offsetof(JavaThread, scoped_value_cache));

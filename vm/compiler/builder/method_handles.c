@@ -1,6 +1,7 @@
 // invokeBasic and linkTo*. With a constant handle or member they become ordinary calls, which are inlined in turn, so
 // a whole chain of lambda forms melts away.
 #include "vm/compiler/builder/builder.h"
+#include "vm/runtime/host.h"
 #include "vm/runtime/library/intrinsics.h"
 #include "vm/runtime/objects/object.h"
 
@@ -76,7 +77,25 @@ static bool try_link_to(Builder *builder, Method *stand_in) {
     return true;
 }
 
+static bool try_link_to_native(Builder *builder, Method *stand_in) {
+    Node *entry_point = *top_slots(builder, 1);
+    DowncallPlan plan;
+    if (!is_object_constant(entry_point) || !host_try_plan_downcall(deref(entry_point->object), &plan)) return false;
+    Node *inputs[DOWNCALL_SLOTS + 1] = {[DOWNCALL_DESCRIPTION_SLOT] = int_number(builder, plan.description)};
+    Node **argument = top_slots(builder, stand_in->argument_slots);
+    unsigned input_count = DOWNCALL_DESCRIPTION_SLOT + 1;
+    for (const uint8_t *slot = plan.slots; argument < top_slots(builder, 1); slot++) {
+        inputs[*slot] = *argument;
+        argument += kind_slot_count((*argument)->kind);
+        if (*slot != DOWNCALL_DROPPED) input_count = MAX(input_count, *slot + 1U);
+    }
+    add_runtime_call(builder, host_planned_downcall, stand_in->result_type, stand_in->argument_slots, inputs,
+                     input_count);
+    return true;
+}
+
 bool try_method_handle_intrinsic(Builder *builder, Method *method) {
+    if (method->intrinsic == INTRINSIC_LINK_TO_NATIVE) return try_link_to_native(builder, method);
     if (method->intrinsic != INTRINSIC_INVOKE_BASIC) return try_link_to(builder, method);
     build_invoke_basic(builder, method);
     return true;

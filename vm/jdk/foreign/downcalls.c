@@ -1,8 +1,10 @@
 // Calls from Java to C through java.lang.foreign. What the library calls a stub is a description here, not code.
+#include "vm/compiler/runtime/calls.h"
 #include "vm/jdk/foreign/registers.h"
 #include "vm/jdk/jni/float_mode.h"
 #include "vm/jdk/jni/table.h"
 #include "vm/runtime/frames/frame.h"
+#include "vm/runtime/host.h"
 #include "vm/runtime/library/known.h"
 #include "vm/runtime/objects/object.h"
 
@@ -54,10 +56,13 @@ static uint64_t call(ForeignSignature *signature, Value *words) {
     return signature->result_parts[0] == &ffi_type_double ? (Value){.as_double = result.floating}.bits : result.integer;
 }
 
+static const Downcall *downcall_of(Ref entry_point) {
+    return FIELD(const Downcall *, entry_point, known.EntryPoint_downcallStubAddress);
+}
+
 static Value link_to_native(JavaThread *thread, Value *arguments) {
     const Method *method = thread->top_frame->method;
-    Ref entry_point = value_ref(arguments[method->argument_slots - 1]);
-    const Downcall *downcall = FIELD(const Downcall *, entry_point, known.EntryPoint_downcallStubAddress);
+    const Downcall *downcall = downcall_of(value_ref(arguments[method->argument_slots - 1]));
     ForeignSignature *signature = downcall->signature;
     Value room[OWN_WORDS + signature->word_count], *words = room + OWN_WORDS;
     for (const Passing *passing = signature->passings; passing < signature->passings + signature->passing_count;
@@ -73,6 +78,62 @@ static Value link_to_native(JavaThread *thread, Value *arguments) {
     float_mode_enter_java();
     return signature->result_count == 1 ? value_from_native(signature->result_type, (jvalue){.j = (jlong)bits})
                                         : NO_VALUE;
+}
+
+// A planned call has its integers first, as they travel in the very registers that C wants them in.
+enum { SLOT_OF_TARGET = INTEGER_ARGUMENT_REGISTERS, FIRST_FLOAT_SLOT = DOWNCALL_DESCRIPTION_SLOT + 1 };
+enum { SLOT_OF_ERRNO_BUFFER = FIRST_FLOAT_SLOT + FLOAT_ARGUMENT_REGISTERS };
+
+// It is a copy, since compiled code does not keep the entry point alive.
+typedef union {
+    struct {
+        uint8_t float_count, result_type;
+        bool saves_errno, is_critical;
+    };
+    int32_t bits;
+} Description;
+
+static uint8_t slot_of_word(int word) {
+    switch (word) {
+    case WORD_OF_TARGET: return SLOT_OF_TARGET;
+    case WORD_OF_ERRNO_BUFFER: return SLOT_OF_ERRNO_BUFFER;
+    case WORD_OF_NOTHING: return DOWNCALL_DROPPED;
+    default: return (uint8_t)(word < FIRST_FLOAT_WORD ? word : word - FIRST_FLOAT_WORD + FIRST_FLOAT_SLOT);
+    }
+}
+
+bool host_try_plan_downcall(Ref entry_point, DowncallPlan *plan) {
+    const Downcall *downcall = downcall_of(entry_point);
+    const ForeignSignature *signature = downcall->signature;
+    if (signature->word_count > FIRST_STACK_WORD || signature->result_count == 2) return false;
+    if (signature->passing_count > DOWNCALL_SLOTS) return false;
+    Description description = {{0, signature->result_type, downcall->saves_errno, downcall->is_critical}};
+    for (unsigned i = 0; i < signature->passing_count; i++) {
+        Passing passing = signature->passings[i];
+        if (passing.is_heap_offset) return false;
+        plan->slots[i] = slot_of_word(passing.word);
+        description.float_count += passing.word >= FIRST_FLOAT_WORD;
+    }
+    plan->description = description.bits;
+    return true;
+}
+
+Value host_planned_downcall(JavaThread *thread, const Value *arguments) {
+    HANDLE_SCOPE(thread); // The function may use JNI.
+    Description description = {.bits = arguments[DOWNCALL_DESCRIPTION_SLOT].as_int};
+    Value floats[FLOAT_ARGUMENT_REGISTERS] = {0};
+    for (unsigned i = 0; i < description.float_count; i++)
+        floats[i] = call_argument(thread, arguments, FIRST_FLOAT_SLOT + i);
+    int *errno_buffer =
+        description.saves_errno ? (int *)call_argument(thread, arguments, SLOT_OF_ERRNO_BUFFER).bits : NULL;
+
+    if (!description.is_critical) mutator_block(thread_mutator(thread));
+    ResultRegisters result = call_with_registers((void *)arguments[SLOT_OF_TARGET].bits, arguments, floats);
+    if (errno_buffer) *errno_buffer = errno;
+    if (!description.is_critical) mutator_unblock(thread_mutator(thread));
+    float_mode_enter_java();
+    if (type_is_floating(description.result_type)) return (Value){.as_double = result.floating};
+    return value_from_native(description.result_type, (jvalue){.j = (jlong)result.integer});
 }
 
 const BuiltinRow foreign_builtins[] = {

@@ -138,7 +138,9 @@ static Value is_hidden(JavaThread *thread, Value *arguments) {
 }
 
 static Value modifiers(JavaThread *thread, Value *arguments) {
-    return int_value(class_modifiers(argument_class(arguments[0])));
+    Class *class = argument_class(arguments[0]);
+    if (!u32_load(&class->modifiers)) u32_store(&class->modifiers, 1 << 16 | class_modifiers(class));
+    return int_value((uint16_t)u32_load(&class->modifiers));
 }
 
 static Value access_flags(JavaThread *thread, Value *arguments) {

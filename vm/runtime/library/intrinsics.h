@@ -37,8 +37,10 @@
     X(IS_PRIMITIVE, "java/lang/Class", "isPrimitive", NULL) \
     X(IS_INTERFACE, "java/lang/Class", "isInterface", NULL) \
     X(GET_SUPERCLASS, "java/lang/Class", "getSuperclass", NULL) \
+    X(GET_MODIFIERS, "java/lang/Class", "getModifiers", NULL) \
     X(GET_CALLER_CLASS, "jdk/internal/reflect/Reflection", "getCallerClass", NULL) \
     X(NEW_ARRAY, "java/lang/reflect/Array", "newArray", NULL) \
+    X(ARRAY_LENGTH, "java/lang/reflect/Array", "getLength", NULL) \
     X(REFERS_TO, "java/lang/ref/Reference", "refersTo0", NULL) \
     X(IS_COMPILE_CONSTANT, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", NULL) \
     X(PROFILE_BOOLEAN, "java/lang/invoke/MethodHandleImpl", "profileBoolean", NULL) \
