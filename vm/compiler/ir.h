@@ -34,6 +34,7 @@ enum {
     X(AND, PURE | COMMUTES) X(OR, PURE | COMMUTES) X(XOR, PURE | COMMUTES) \
     X(SHIFT_LEFT, PURE) X(SHIFT_RIGHT, PURE) X(SHIFT_RIGHT_UNSIGNED, PURE) X(ROTATE_LEFT, PURE) \
     X(NEGATE, PURE) X(ABSOLUTE, PURE) X(SQUARE_ROOT, PURE) \
+    X(MULTIPLY_ADD, PURE)       /* Of three floats, with one rounding. */ \
     X(ROUND, PURE)              /* `number` is a Rounding. */ \
     X(BIT_COUNT, PURE) X(LEADING_ZEROS, PURE) X(TRAILING_ZEROS, PURE) X(REVERSE_BYTES, PURE) \
     X(CONVERT, PURE)            /* To `type`, as Java does. */ \

@@ -46,8 +46,11 @@ def test_counters_decay_at_safepoints(rapidan):
     assert int(re.search(r"compilation policy: (\d+) counters decayed", output)[1]) > 0
 
 
-@pytest.mark.parametrize("off", ["-AVX512BW", "-AVX512BW,-AVX2", "-AVX512BW,-AVX2,-AVX,-SSE4_2"])
-@pytest.mark.parametrize("name", ["BulkRoutines", "VectorLoops"])
+SCALAR_SETS = "-SSE4_1,-FMA,-POPCNT,-LZCNT,-BMI1,-BMI2"
+
+
+@pytest.mark.parametrize("off", ["-AVX512BW", "-AVX512BW,-AVX2", f"-AVX512BW,-AVX2,-AVX,-SSE4_2,{SCALAR_SETS}"])
+@pytest.mark.parametrize("name", ["BulkRoutines", "VectorLoops", "Intrinsics"])
 def test_results_do_not_depend_on_the_instruction_set(like_java, class_path_of, top, name, off):
     classes = class_path_of(top / "tests/java/compiler" / name, name)
     plain = {"GLIBC_TUNABLES": f"glibc.cpu.hwcaps={off}", "NETTLE_FAT_OVERRIDE": "none"}

@@ -33,6 +33,8 @@ public class Intrinsics {
     static void reals(Digest digest, double x, double y) {
         digest.add(Math.abs(x)).add(Math.abs((float) x)).add(Math.sqrt(x)).add(Math.floor(x)).add(Math.ceil(x))
               .add(Math.rint(x)).add(Math.min(x, y)).add(Math.max((float) x, (float) y)).add(x % y);
+        digest.add(Math.fma(x, y, x)).add(Math.fma(x, y, 1)).add(Math.fma(x, x, y)).add(Math.fma(y, 0.1, -1)).add(Math.fma(3, x + 1, x + 1));
+        digest.add(Math.fma((float) x, (float) y, 0.3f)).add(Math.fma(0.1f, 10, (float) -y));
         digest.add(StrictMath.sin(x)).add(StrictMath.log(x)).add(StrictMath.atan2(x, y)).add(StrictMath.tanh(y));
         digest.add((int) x).add((long) x).add((int) (float) x).add(x < y).add(!(x >= y)).add(x == y).add(x != y);
     }

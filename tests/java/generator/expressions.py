@@ -18,8 +18,9 @@ LIBRARY = {
     "long": """Long.reverseBytes(L) Long.rotateLeft(L,I) Long.rotateRight(L,I) Math.multiplyHigh(L,L) Math.round(D)
         Double.doubleToLongBits(D) Integer.toUnsignedLong(I) Long.divideUnsigned(L,L|1) Math.floorDiv(L,L|1)
         Long.valueOf(L).longValue()""",
-    "float": "Float.intBitsToFloat(I) Math.signum(F) (float)Math.sqrt(F)",
-    "double": "Double.longBitsToDouble(L) Math.sqrt(D) Math.floor(D) Math.ceil(D) Math.rint(D) StrictMath.log(D)",
+    "float": "Float.intBitsToFloat(I) Math.signum(F) (float)Math.sqrt(F) Math.fma(F,F,F)",
+    "double": """Double.longBitsToDouble(L) Math.sqrt(D) Math.floor(D) Math.ceil(D) Math.rint(D) StrictMath.log(D)
+        Math.fma(D,D,D)""",
 }
 CLASS_QUERIES = ["isInstance(given)", "isAssignableFrom(Late.class)", "getSuperclass() == Node.class", "isArray()"]
 TEXT_QUERIES = ["length()", "hashCode()", "charAt(round & 1)", "indexOf('b')", "compareTo(TEXTS[round & 3])"]

@@ -36,12 +36,16 @@ static Node *try_library_function(Builder *builder, const Method *method, Node *
     return add_leaf_call(builder, function, KIND_DOUBLE, ALIAS_IMMUTABLE, (Node *[]){first, second}, second ? 2 : 1);
 }
 
-// The C library uses the instruction where there is one.
 static Node *fused_multiply_add(Builder *builder, const Method *method) {
     Node **slots = top_slots(builder, method->argument_slots);
     unsigned step = kind_slot_count(slots[0]->kind);
     Node *inputs[] = {slots[0], slots[step], slots[2 * step]};
-    return add_leaf_call(builder, step == 2 ? (void *)fma : (void *)fmaf, slots[0]->kind, ALIAS_IMMUTABLE, inputs, 3);
+    if (!machine_supports(IR_MULTIPLY_ADD))
+        return add_leaf_call(builder, step == 2 ? (void *)fma : (void *)fmaf, slots[0]->kind, ALIAS_IMMUTABLE, inputs,
+                             3);
+    Node *node = node_new(builder->graph, IR_MULTIPLY_ADD, slots[0]->kind, COUNT_OF(inputs));
+    for (unsigned i = 0; i < COUNT_OF(inputs); i++) node->inputs[i] = inputs[i];
+    return add_node(builder, node); // Numbering compares only two inputs.
 }
 
 static Node *power(Builder *builder, Node *base, Node *exponent) {

@@ -102,19 +102,30 @@ static void encode_in_opcode(Assembler *code, uint32_t opcode, Width width, Regi
 
 // The three-byte VEX prefix has the mandatory prefix and the opcode's escape bytes as numbers, and its registers
 // inverted.
-void asm_vector(Assembler *code, uint32_t instruction, unsigned first, Register second, Operand third) {
-    enum { VEX = 0xc4, IS_256_BITS = 4 };
+enum { VEX = 0xc4, VEX_256_BITS = 4, VEX_WIDE = 0x80 };
+
+static void put_vex(Assembler *code, uint32_t instruction, unsigned size, unsigned first, Register second,
+                    Operand third) {
     unsigned prefix = instruction >> PREFIX_SHIFT, escape = instruction >> 8 & 0xff;
     unsigned rex = (first & 8 ? REX_R : 0) | (third.index & 8 ? REX_X : 0) | (third.base & 8 ? REX_B : 0);
     make_room(code);
     put(code, VEX);
     put(code, (~rex & 7) << 5 | (escape == 0x0f ? 1 : escape == 0x38 ? 2 : 3));
-    put(code, (~second & 15) << 3 | IS_256_BITS | (prefix == PREFIX_WORD ? 1 : prefix == 0xf3 ? 2 : 0));
+    put(code, (~second & 15) << 3 | size | (prefix == PREFIX_WORD ? 1 : prefix == 0xf3 ? 2 : 0));
     put(code, instruction);
     if (third.kind == OPERAND_REGISTER)
         put(code, MODE_REGISTER | (first & 7) << 3 | (third.base & 7));
     else
         put_address(code, (first & 7) << 3, third);
+}
+
+void asm_vector(Assembler *code, uint32_t instruction, unsigned first, Register second, Operand third) {
+    put_vex(code, instruction, VEX_256_BITS, first, second, third);
+}
+
+void asm_multiply_add(Assembler *code, Width width, Register sum, Register factor, Register other_factor) {
+    enum { VFMADD231 = 0x660f38b9 };
+    put_vex(code, VFMADD231, width == QWORD ? VEX_WIDE : 0, sum, factor, reg(other_factor));
 }
 
 void asm_free(Assembler *code) {

@@ -161,6 +161,7 @@ void asm_emit(Assembler *code, Instruction instruction, Width width, Register fi
 // An instruction on 256 bits, written as those above are. `first` may be an opcode's extension, and `second`
 // NO_REGISTER.
 void asm_vector(Assembler *code, uint32_t instruction, unsigned first, Register second, Operand third);
+void asm_multiply_add(Assembler *code, Width width, Register sum, Register factor, Register other_factor);
 void asm_plain(Assembler *code, PlainInstruction instruction);
 void asm_prefetch(Assembler *code, Operand address);
 void asm_store_load_fence(Assembler *code); // Cheaper than `mfence`. Changes the flags.

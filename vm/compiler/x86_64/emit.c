@@ -3,25 +3,17 @@
 #include "vm/compiler/x86_64/emitter.h"
 #include "vm/compiler/x86_64/layout.h"
 
-#include <cpuid.h>
 #include <string.h>
 #include <sys/platform/x86.h>
 
-// Asking the processor is slow under a hypervisor, so the compiler's thread does it once.
-static bool has_lzcnt(void) {
-    static unsigned extended_features;
-    unsigned unused = 0;
-    if (!extended_features) __get_cpuid(0x80000001, &unused, &unused, &extended_features, &unused);
-    return extended_features & bit_LZCNT;
-}
-
 bool machine_supports(IrOperation operation) {
     switch (operation) {
-    case IR_BIT_COUNT: return __builtin_cpu_supports("popcnt");
-    case IR_TRAILING_ZEROS: return __builtin_cpu_supports("bmi");
-    case IR_ROUND: return __builtin_cpu_supports("sse4.1");
+    case IR_BIT_COUNT: return CPU_FEATURE_ACTIVE(POPCNT);
+    case IR_LEADING_ZEROS: return CPU_FEATURE_ACTIVE(LZCNT);
+    case IR_TRAILING_ZEROS: return CPU_FEATURE_ACTIVE(BMI1);
+    case IR_ROUND: return CPU_FEATURE_ACTIVE(SSE4_1);
+    case IR_MULTIPLY_ADD: return CPU_FEATURE_ACTIVE(FMA);
     case IR_STRIP: return CPU_FEATURE_ACTIVE(AVX2);
-    case IR_LEADING_ZEROS: return has_lzcnt();
     default: return true;
     }
 }

@@ -1,6 +1,8 @@
 // Arithmetic and conversions.
 #include "vm/compiler/x86_64/emitter.h"
 
+#include <sys/platform/x86.h>
+
 static bool dies_in_register(const Emitter *emitter, const Node *node) {
     return register_of(emitter, node) != NO_REGISTER && binding_of(emitter, node)->is_dying;
 }
@@ -23,6 +25,12 @@ static void emit_float(Emitter *emitter, Node *node, Instruction single, Instruc
     asm_emit(emitter->code, node->kind == KIND_FLOAT ? single : twice, DWORD, to, read);
 }
 
+static void emit_multiply_add(Emitter *emitter, Node *node) {
+    Register factor = use_register(emitter, node->inputs[0]), other_factor = use_register(emitter, node->inputs[1]);
+    asm_multiply_add(emitter->code, width_of(node), define_as_copy(emitter, node, node->inputs[2]), factor,
+                     other_factor);
+}
+
 static void emit_sign_change(Emitter *emitter, Node *node) {
     uint64_t sign = (uint64_t)1 << (8 * width_of(node) - 1);
     bool negates = node->operation == IR_NEGATE;
@@ -39,6 +47,7 @@ static void emit_float_arithmetic(Emitter *emitter, Node *node) {
     case IR_MULTIPLY: emit_float(emitter, node, MULSS, MULSD); break;
     case IR_DIVIDE: emit_float(emitter, node, DIVSS, DIVSD); break;
     case IR_SQUARE_ROOT: emit_float(emitter, node, SQRTSS, SQRTSD); break;
+    case IR_MULTIPLY_ADD: emit_multiply_add(emitter, node); break;
     case IR_ROUND:
         emit_float(emitter, node, ROUNDSD, ROUNDSD);
         asm_data(emitter->code, BYTE, node->number | NO_PRECISION_EXCEPTION);
@@ -106,7 +115,7 @@ static void emit_wide(Emitter *emitter, Node *node) {
 
 static void emit_shift(Emitter *emitter, Node *node, Shift shift) {
     Node *value = node->inputs[0], *count = node->inputs[1];
-    if (!is_constant(count) && shift != ROL && __builtin_cpu_supports("bmi2")) {
+    if (!is_constant(count) && shift != ROL && CPU_FEATURE_ACTIVE(BMI2)) {
         Register count_register = use_register(emitter, count), from = use_register(emitter, value);
         asm_shift_by(emitter->code, shift, width_of(node), define_result(emitter, node), reg(from), count_register);
         return;
