@@ -13,11 +13,15 @@
 #include "vm/tools/commands/commands.h"
 
 #include <errno.h>
+#include <glob.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
+
+#define SOCKET_PREFIX "/tmp/.java_pid"
 
 // A request is texts that each end in a zero: the protocol's version, an operation and three arguments.
 enum {
@@ -153,7 +157,7 @@ static void *accept_tools(void *descriptor) {
 
 // It gets its name only once it is ready.
 bool attaching_try_listen(void) {
-    if (!socket_path[0]) snprintf(socket_path, sizeof socket_path, "/tmp/.java_pid%d", getpid());
+    if (!socket_path[0]) snprintf(socket_path, sizeof socket_path, SOCKET_PREFIX "%d", getpid());
     struct sockaddr_un draft = {.sun_family = AF_UNIX};
     snprintf(draft.sun_path, sizeof draft.sun_path, "%s.tmp", socket_path);
     unlink(draft.sun_path);
@@ -173,6 +177,30 @@ bool attaching_try_listen(void) {
 
 void attaching_remove_socket(void) {
     if (byte_load_acquire(&has_socket)) unlink(socket_path);
+}
+
+// A VM in another namespace may look dead, but still listens.
+static bool is_stale(const char *path) {
+    uint64_t process = 0;
+    struct stat facts;
+    if (!parse_size(path + strlen(SOCKET_PREFIX), &process) || process > INT32_MAX || kill((pid_t)process, 0) == 0 ||
+        errno != ESRCH || lstat(path, &facts) || !S_ISSOCK(facts.st_mode) || facts.st_uid != geteuid())
+        return false;
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "%s", path);
+    int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (probe < 0) return false;
+    bool is_refused = connect(probe, (struct sockaddr *)&address, sizeof address) && errno == ECONNREFUSED;
+    close(probe);
+    return is_refused;
+}
+
+void attaching_remove_stale_sockets(void) {
+    glob_t found = {0};
+    glob(SOCKET_PREFIX "*", GLOB_NOSORT, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        if (is_stale(found.gl_pathv[i])) unlink(found.gl_pathv[i]);
+    globfree(&found);
 }
 
 static bool is_asked_in(const char *folder) {

@@ -6,4 +6,5 @@
 #include <stdbool.h>
 
 bool attaching_try_listen(void);
-void attaching_remove_socket(void); // Safe in a signal handler.
+void attaching_remove_socket(void);        // Safe in a signal handler.
+void attaching_remove_stale_sockets(void); // Of this user's VMs that were killed.

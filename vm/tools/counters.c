@@ -11,6 +11,7 @@
 #include "vm/jdk/management/counter_files.h"
 #include "vm/runtime/options/options.h"
 #include "vm/runtime/threads/threads.h"
+#include "vm/tools/attaching.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -149,7 +150,7 @@ static void put_constant(Pass *pass) {
     }
 }
 
-// A VM that was killed has left its files. One in another namespace may look dead, but holds its lock.
+// A VM that was killed has left its file. One in another namespace may look dead, but holds its lock.
 static void remove_stale_files(void) {
     SCOPED_TEXT(folder);
     text_append(&folder, file_path, (size_t)(strrchr(file_path, '/') - file_path));
@@ -161,10 +162,7 @@ static void remove_stale_files(void) {
             continue;
         int file = openat(dirfd(entries), entry->d_name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
         if (file < 0) continue;
-        SCOPED_TEXT(socket);
-        text_printf(&socket, "/tmp/.java_pid%lu", process);
-        if (flock(file, LOCK_EX | LOCK_NB) == 0 && unlinkat(dirfd(entries), entry->d_name, 0) == 0)
-            unlink(socket.chars);
+        if (flock(file, LOCK_EX | LOCK_NB) == 0) unlinkat(dirfd(entries), entry->d_name, 0);
         close(file);
     }
     if (entries) closedir(entries);
@@ -172,6 +170,7 @@ static void remove_stale_files(void) {
 
 static void *sample_for_ever(void *mapped) {
     remove_stale_files();
+    attaching_remove_stale_sockets();
     for (;;) {
         nanosleep(&(struct timespec){0, SAMPLE_PERIOD_MS * NS_PER_MS}, NULL);
         put_changing(&(Pass){.next_entry = (char *)mapped + sizeof(Head)});

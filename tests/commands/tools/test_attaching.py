@@ -147,10 +147,13 @@ def test_no_file_outlives_the_vm(server, number, code):
     assert not files_of(process)
 
 
-def test_the_next_vm_clears_up_after_one_that_was_killed(server):
+@pytest.mark.parametrize("is_after_hotspot", [False, True])
+def test_the_next_vm_clears_up_after_one_that_was_killed(server, run, is_after_hotspot):
     with server("-Xrs", code=-signal.SIGKILL) as killed:
         assert len(files_of(killed)) == 2
         killed.kill()
+    if is_after_hotspot:  # It removes the counters, but not the socket.
+        run(oracle.jdk() / "bin/java", "-version")
     with server():
         deadline = time.monotonic() + oracle.TIMEOUT_SECONDS
         while files_of(killed) and time.monotonic() < deadline:
