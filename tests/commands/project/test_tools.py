@@ -36,7 +36,7 @@ def test_folders_depend_one_way(run, top, tmp_path, file, line, complaint):
         ('System.out.println("same");', "1 passed, 0 failed"),
         ('System.out.println(System.getProperty("java.vm.name"));', "0 passed, 1 failed"),
         ('System.out.println(); System.exit(System.getProperty("mark") == null ? 0 : 1);', "exit 1 (- java"),
-        ('System.out.println(); while (System.getProperty("mark") != null) Thread.sleep(100);', "timed out"),
+        ('System.out.println(); while (System.getProperty("mark") != null) Thread.sleep(100);', "timed out (- java"),
         ("System.out.println(); throw new Error();", "a bad test"),
         ("", "a bad test"),
         ("not java", "does not compile"),
@@ -46,7 +46,7 @@ def test_the_java_runner_notices_each_kind_of_failure(run, top, build, tmp_path,
     (tmp_path / "Probe.java").write_text(
         f"class Probe {{ public static void main(String[] a) throws Exception {{ {body} }} }}"
     )
-    options = ["--build", build, "--mode", "int", "--flags=-Dmark", "--timeout", 1 if verdict == "timed out" else 60]
+    options = ["--build", build, "--mode", "int", "--flags=-Dmark", "--timeout", 5 if "timed out" in verdict else 60]
     done = run(top / "tests/java/run", *options, "Probe.java", code=0 if verdict.startswith("1 passed") else 1)
     assert verdict in done.stdout
 

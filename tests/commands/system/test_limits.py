@@ -76,7 +76,8 @@ def test_running_out_of_class_ids(rapidan):
 
 
 def test_when_malloc_has_nothing_left_the_program_runs_out_and_not_the_vm(limited, made, without_sanitizer):
-    arguments = ["-Xlog:disable", "-Xmx200m", "-cp", "classes", "Greedy", "malloc", made("greedy.c")]
+    alone = ["-Xint", "-XX:-UsePerfData"]  # No thread in the background may free memory meanwhile.
+    arguments = [*alone, "-Xlog:disable", "-Xmx200m", "-cp", "classes", "Greedy", "malloc", made("greedy.c")]
     assert limited("-v 1500000", *arguments).stdout.splitlines() == [
         "GetStringChars: java.lang.OutOfMemoryError",
         "GetStringUTFChars: java.lang.OutOfMemoryError",

@@ -41,7 +41,8 @@ def test_a_child_gets_the_default_for_a_signal_that_was_ignored(ask):
 def test_looking_for_boot_classes_uses_up_nothing(ask, here):
     with zipfile.ZipFile(here / "boot.jar", "w") as jar:
         jar.writestr("some/file", "")
-    assert ask("descriptors used by boot look-ups", "-Xbootclasspath/a:boot.jar") == "0"
+    # The thread that keeps the counters opens folders as it starts.
+    assert ask("descriptors used by boot look-ups", "-Xbootclasspath/a:boot.jar", "-XX:-UsePerfData") == "0"
 
 
 def test_an_absolute_deadline_is_on_the_wall_clock(ask):

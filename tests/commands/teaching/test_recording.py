@@ -35,7 +35,7 @@ def record(rapidan, here, with_api):
 
 
 def test_the_trace_agrees_with_the_log(record):
-    trace = record("-Xlog:gc,safepoint", "-XX:+PrintCompilation", "--run", "Tour")
+    trace = record("-Xbatch", "-Xlog:gc,safepoint", "-XX:+PrintCompilation", "--run", "Tour")
     log = trace.done.stdout
     assert (trace.about["version"], trace.about["ending"], trace.about["thinned"]) == (1, "exit", [])
     assert [each["name"] for each in trace.of("safepoint")] == re.findall(r'Safepoint "(\w+)"', log)

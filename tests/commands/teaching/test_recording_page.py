@@ -164,7 +164,9 @@ def test_a_thinned_run_says_where_cycles_were_left_out(page_of):
     steps = [later["args"]["stretch"] - each["args"]["stretch"] for each, later in zip(starts, starts[1:])]
     assert min(steps[5:-5]) > 1, "the last cycles are as thin as the rest"
     middle = len(starts) // 2
-    page.go_to((starts[middle]["ts"] + 9 * starts[middle + 1]["ts"]) / 10)
+    next_start = starts[middle + 1]["ts"]
+    end = max(event["ts"] for event in events if event["ph"] == "E" and event["ts"] < next_start)
+    page.go_to((end + next_start) / 2)
     assert (page["now-title"], page["now-barriers"]) == ("A cycle that was left out", "Barriers: not recorded")
 
 

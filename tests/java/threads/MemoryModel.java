@@ -46,10 +46,14 @@ public class MemoryModel {
         stop = true;
         reader.join();
 
-        Thread endless = new Thread(() -> { for (long sum = 0; ; ) for (int i = 0; i < Integer.MAX_VALUE; i++) sum += i; });
+        Thread endless = new Thread(() -> {
+            stop = false;
+            for (long sum = 0; ; ) for (int i = 0; i < Integer.MAX_VALUE; i++) sum += i;
+        });
         endless.setDaemon(true);
         endless.start();
-        Thread.sleep(50);
+        while (stop) Thread.sleep(1);
+        Thread.sleep(50); // For the loop to be compiled.
         System.gc();
         System.out.println("collected beside an endless loop: " + (endless.getStackTrace().length > 0));
     }
