@@ -42,10 +42,12 @@ static ThreadSnapshot *registered_owner(const Registry *registry, Slot *lock) {
     return found ? found->owner : NULL;
 }
 
-static void register_monitors(Registry *registry, ThreadSnapshot *owner) {
-    for (size_t i = 0; i < owner->monitors.count; i++) {
-        Slot *lock = owner->monitors.items[i].object;
-        if (!snapshot_still_holds(owner, &owner->monitors.items[i]) || registered_owner(registry, lock)) continue;
+// `holder` is the owner, or the virtual thread that it carries.
+static void register_monitors(Registry *registry, ThreadSnapshot *owner, const ThreadSnapshot *holder) {
+    if (holder->carried) register_monitors(registry, owner, holder->carried);
+    for (size_t i = 0; i < holder->monitors.count; i++) {
+        Slot *lock = holder->monitors.items[i].object;
+        if (!snapshot_still_holds(holder, &holder->monitors.items[i]) || registered_owner(registry, lock)) continue;
         Ownership *ownership = arena_copy(&registry->arena, &(Ownership){lock, owner}, sizeof *ownership);
         table_add(&registry->ownerships, object_identity_hash(registry->thread, gc_load(lock)), ownership);
     }
@@ -63,7 +65,7 @@ static ThreadSnapshot *find_owner(Registry *registry, const Snapshots *all, cons
 
 void snapshots_find_owners(JavaThread *thread, Snapshots *all) {
     Registry registry = {.thread = thread};
-    for (size_t i = 0; i < all->count; i++) register_monitors(&registry, &all->items[i]);
+    for (size_t i = 0; i < all->count; i++) register_monitors(&registry, &all->items[i], &all->items[i]);
     for (size_t i = 0; i < all->count; i++) all->items[i].owner = find_owner(&registry, all, &all->items[i]);
     table_free(&registry.ownerships);
     arena_free(&registry.arena);

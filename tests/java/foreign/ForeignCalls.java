@@ -96,6 +96,13 @@ public class ForeignCalls {
         System.out.println("filled " + sum);
     }
 
+    static Arena oneShot;
+
+    static MemorySegment closeOwnArena() {
+        oneShot.close();
+        return MemorySegment.ofArray(new long[] {0, 42});
+    }
+
     static void upcalls() throws Throwable {
         MemorySegment numbers = ARENA.allocate(24, 4).copyFrom(MemorySegment.ofArray(new int[] {5, -1, 9, 2, 7, 0}));
         try (Arena arena = Arena.ofConfined()) {
@@ -108,6 +115,10 @@ public class ForeignCalls {
                 JAVA_FLOAT, JAVA_DOUBLE, JAVA_BYTE, JAVA_LONG, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE, JAVA_DOUBLE,
                 JAVA_FLOAT, JAVA_DOUBLE, JAVA_SHORT))
                 .invoke((byte) -1, (short) -2, '\uffff', -4, -5L, true, 1.5f, 2.5, (byte) -9, 1L << 50, 1., 2., 3., 4., 5., 6., 7.25f, 8., (short) -7));
+
+        FunctionDescriptor givesPair = FunctionDescriptor.of(MemoryLayout.structLayout(JAVA_DOUBLE, JAVA_LONG));
+        long address = stub("closeOwnArena", givesPair, oneShot = Arena.ofShared()).address();
+        System.out.println(((MemorySegment) LINKER.downcallHandle(MemorySegment.ofAddress(address), givesPair).invoke(ARENA)).get(JAVA_LONG, 8));
 
         MemorySegment id = ARENA.allocate(8, 8), start = stub("onNativeThread", FunctionDescriptor.of(ADDRESS, ADDRESS), ARENA);
         int before = Thread.getAllStackTraces().size();

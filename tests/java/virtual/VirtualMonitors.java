@@ -1,5 +1,9 @@
 // jdks: 25
 // flags: -Djdk.virtualThreadScheduler.parallelism=2 -Djdk.virtualThreadScheduler.maxPoolSize=2
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -64,6 +68,58 @@ public class VirtualMonitors {
         waiter.join();
     }
 
+    static void enter() { synchronized (LOCK) { count++; } }
+    static class Pinning { static { enter(); } }
+    static class AlsoPinning { static { enter(); } }
+
+    /** The first in the queue can get no carrier until those behind it have had the lock. */
+    static void behindPinnedCarriers() throws Exception {
+        List<Thread> threads = new ArrayList<>();
+        synchronized (LOCK) {
+            for (Runnable body : List.<Runnable>of(VirtualMonitors::enter, () -> new Pinning(), () -> new AlsoPinning(), VirtualMonitors::enter)) {
+                threads.add((threads.size() < 3 ? Thread.ofVirtual() : Thread.ofPlatform()).start(body));
+                Threads.await(threads.getLast(), Thread.State.BLOCKED);
+            }
+        }
+        for (Thread thread : threads) thread.join();
+        System.out.println("all have had it: " + count);
+    }
+
+    static int descend(int depth, CountDownLatch allAreDown) {
+        Thread.yield();
+        if (depth > 0) return descend(depth - 1, allAreDown) + 1;
+        allAreDown.countDown();
+        Threads.uninterrupted(allAreDown::await);
+        return 0;
+    }
+
+    static volatile boolean isSpinning;
+
+    static void descriptions() throws Exception {
+        Thread spinner = Thread.ofVirtual().name("spinner").start(() -> {
+            synchronized (LOCK) { for (isSpinning = true; isSpinning; ) Thread.onSpinWait(); }
+        });
+        while (!isSpinning) Thread.sleep(1);
+        Thread blocked = Threads.start("blocked", VirtualMonitors::enter);
+        Thread waiter = Thread.ofVirtual().name("waiter").start(() -> {
+            synchronized (spinner) { while (isSpinning) Threads.uninterrupted(spinner::wait); }
+        });
+        Threads.await(blocked, Thread.State.BLOCKED);
+        Threads.await(waiter, Thread.State.WAITING);
+        var all = List.of(ManagementFactory.getThreadMXBean().dumpAllThreads(false, false));
+        long carrier = all.stream().filter(info -> info.getThreadId() == blocked.threadId()).findAny().get().getLockOwnerId();
+        for (var info : all)
+            if (info.getThreadId() == carrier) System.out.println("its carrier is " + info.getThreadState() + " for " + info.getLockOwnerName());
+
+        Path dump = Path.of("dump.txt").toAbsolutePath();
+        ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpThreads(dump.toString(), HotSpotDiagnosticMXBean.ThreadDumpFormat.TEXT_PLAIN);
+        Files.readString(dump).lines().dropWhile(line -> !line.contains("\"waiter\"")).skip(1).takeWhile(line -> !line.isBlank())
+                .filter(line -> !line.contains("waiting on")) // HotSpot leaves it out for a thread that has no carrier.
+                .forEach(line -> System.out.println(line.replaceAll("@\\w+>", ">")));
+        isSpinning = false;
+        synchronized (spinner) { spinner.notifyAll(); }
+    }
+
     public static void main(String[] args) throws Exception {
         inThreads(20, id -> {
             for (int i = 0; i < 2000; i++) {
@@ -83,5 +139,9 @@ public class VirtualMonitors {
         inThreads(30, VirtualMonitors::takeTurns);
         System.out.println("turns " + turn);
         states();
+        behindPinnedCarriers();
+        CountDownLatch allAreDown = new CountDownLatch(3);
+        inThreads(3, id -> System.out.println("deeper than a stack: " + descend(100_000, allAreDown)));
+        descriptions();
     }
 }

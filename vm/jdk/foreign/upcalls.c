@@ -37,14 +37,17 @@ static void run(ffi_cif *interface, void *results, void **words, void *context) 
                                ? long_value((intptr_t)buffer)
                                : value_from_native(passing.type, *(const jvalue *)words[passing.word]);
     }
+    // The target may close its own arena, which frees the signature.
+    bool has_two_results = signature->result_count == 2;
+    size_t second_result = signature->result_steps[0] / sizeof *buffer;
     Ref form = get_ref(value_ref(arguments[0]), known.MethodHandle_form);
     Value result = call_method(thread, member_name_method(get_ref(form, known.LambdaForm_vmentry)), arguments);
     if (has_exception(thread)) { // The library ends the program for any other, since C cannot take one.
         exception_print(pending_exception(thread));
         FATAL("an upcall has ended with an exception");
     }
-    if (signature->result_count == 2) ((uint64_t *)results)[1] = buffer[signature->result_steps[0] / sizeof *buffer];
-    *(uint64_t *)results = signature->result_count == 2 ? buffer[0] : result.bits;
+    if (has_two_results) ((uint64_t *)results)[1] = buffer[second_result];
+    *(uint64_t *)results = has_two_results ? buffer[0] : result.bits;
 }
 
 // The library turns a zero into OutOfMemoryError.

@@ -4,6 +4,7 @@
 #include "vm/jdk/builtins.h"
 #include "vm/jdk/entry.h"
 #include "vm/runtime/classes/loading.h"
+#include "vm/runtime/frames/call.h"
 #include "vm/runtime/objects/results.h"
 #include "vm/runtime/objects/strings.h"
 #include "vm/runtime/threads/monitor.h"
@@ -101,7 +102,7 @@ static Ref locks_of(JavaThread *thread, const ThreadSnapshot *snapshot) {
     HandleMark list = handle_mark(thread);
     for (size_t i = 0; i < snapshot->monitors.count; i++) {
         const LockedMonitor *monitor = &snapshot->monitors.items[i];
-        if (!snapshot_still_holds(snapshot, monitor)) continue;
+        if (snapshot->status == THREAD_BLOCKED && !snapshot_still_holds(snapshot, monitor)) continue;
         Handle lock = result_new(thread, KNOWN(thread, SnapshotLock));
         if (!result_set(thread, lock, known.SnapshotLock_obj, gc_load(monitor->object))) return NULL_REF;
         FIELD(int32_t, deref(lock), known.SnapshotLock_depth) = monitor->depth;
@@ -121,6 +122,8 @@ EXPORT jobject JVM_CreateThreadSnapshot(JNIEnv *env, jobject object) {
         !result_set(thread, result, known.Snapshot_stackTrace, snapshot_stack_trace(thread, snapshot)) ||
         !result_set(thread, result, known.Snapshot_locks, locks_of(thread, snapshot)))
         return NULL;
+    CALL(thread, known.StackTraceElement_format, ref_value(get_ref(deref(result), known.Snapshot_stackTrace)));
+    if (has_exception(thread)) return NULL;
     Ref made = deref(result);
     FIELD(int32_t, made, known.Snapshot_threadStatus) = snapshot->status;
     FIELD(int32_t, made, known.Snapshot_blockerTypeOrdinal) = snapshot_is_parked(snapshot)         ? BLOCKER_PARKS

@@ -43,6 +43,7 @@ static Ref owned_synchronizers(JavaThread *thread, const ThreadSnapshot *owner) 
 }
 
 static Value state_of(const ThreadSnapshot *snapshot) {
+    if (snapshot->carried) return int_value(THREAD_WAITING);
     return int_value((int32_t)snapshot->status | (snapshot->is_in_native ? STATE_IN_NATIVE : 0) |
                      (snapshot->is_suspended ? STATE_SUSPENDED : 0));
 }
@@ -62,10 +63,13 @@ static Ref make_info(JavaThread *thread, const ThreadSnapshot *snapshot, Details
     if (has_exception(thread)) return NULL_REF;
     Handle info = result_new(thread, KNOWN(thread, ThreadInfo));
     if (has_exception(thread)) return NULL_REF;
+    // A carrier is said to wait for its virtual thread.
+    Slot *awaited = snapshot->carried ? snapshot->carried->object : snapshot->awaited;
+    const ThreadSnapshot *owner = snapshot->carried ?: snapshot->owner;
     CALL(thread, known.ThreadInfo_new, handle_value(info), slot_value(snapshot->object), state_of(snapshot),
-         slot_value(snapshot->awaited), slot_value(snapshot->owner ? snapshot->owner->object : NULL),
-         {snapshot->blocked.count}, time_of(snapshot->blocked), {snapshot->waited.count}, time_of(snapshot->waited),
-         handle_value(trace), handle_value(monitors), handle_value(depths), handle_value(synchronizers));
+         slot_value(awaited), slot_value(owner ? owner->object : NULL), {snapshot->blocked.count},
+         time_of(snapshot->blocked), {snapshot->waited.count}, time_of(snapshot->waited), handle_value(trace),
+         handle_value(monitors), handle_value(depths), handle_value(synchronizers));
     return deref(info);
 }
 

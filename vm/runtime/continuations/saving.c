@@ -87,15 +87,9 @@ static Ref older_segment(const Frame *entry) {
     return get_ref(value_ref(entry->locals[0]), known.Continuation_vm_frames);
 }
 
-static size_t word_count_from(Ref segment) {
-    if (ref_is_null(segment)) return 0;
-    return segment_head(segment)->older_word_count + segment_word_count(segment) - segment_head(segment)->newest.word;
-}
-
 static Ref try_make_segment(JavaThread *thread, const Frame *entry, const Root *references) {
     size_t word_count = thread->saved_words.count, reference_count = (size_t)(thread->handles_top - references);
-    size_t older_word_count = word_count_from(older_segment(entry));
-    *(SegmentHead *)thread->saved_words.items = (SegmentHead){{HEAD_WORDS, SEGMENT_FIRST_REFERENCE}, older_word_count};
+    *(SegmentHead *)thread->saved_words.items = (SegmentHead){{HEAD_WORDS, SEGMENT_FIRST_REFERENCE}};
 
     Ref records = gc_allocate_array(&thread->gc, primitive_array_classes[TYPE_LONG]->id, (int32_t)word_count);
     if (ref_is_null(records)) return NULL_REF;
@@ -113,9 +107,6 @@ static Ref try_make_segment(JavaThread *thread, const Frame *entry, const Root *
 }
 
 Ref stack_try_save(JavaThread *thread, const Frame *entry, size_t first_lock, Waiter *waiter) {
-    // A recursion that yields at every level would fill the heap. Refused, it stays on the stack, and overflows that.
-    if (word_count_from(older_segment(entry)) > (size_t)(thread->stack_overflow_limit - thread->stack_base))
-        return NULL_REF;
     HANDLE_SCOPE(thread);
     const Root *references = thread->handles_top;
     thread->saved_words.count = 0;

@@ -8,8 +8,7 @@ enum { SEGMENT_OLDER, SEGMENT_RECORDS, SEGMENT_FIRST_REFERENCE };
 
 // The start of the long[].
 typedef struct {
-    RecordPlace newest;        // The records before it have been restored.
-    uint64_t older_word_count; // Of the older segments, as far as they have not.
+    RecordPlace newest; // The records before it have been restored.
 } SegmentHead;
 
 enum { HEAD_WORDS = sizeof(SegmentHead) / sizeof(uint64_t), FRAME_WORDS = sizeof(SavedFrame) / sizeof(uint64_t) };

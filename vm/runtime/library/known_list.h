@@ -64,6 +64,8 @@
         OFFSET(StackTraceElement, methodName) OFFSET(StackTraceElement, fileName) \
         OFFSET(StackTraceElement, lineNumber) OFFSET(StackTraceElement, classLoaderName) \
         OFFSET(StackTraceElement, moduleName) OFFSET(StackTraceElement, moduleVersion) \
+        FROM(25, METHOD(StackTraceElement, format, "of", \
+                        "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;")) \
     CLASS(SoftReference, "java/lang/ref/SoftReference") \
         OFFSET(SoftReference, clock) \
     CLASS(Finalizer, "java/lang/ref/Finalizer") \

@@ -1,5 +1,8 @@
 // A leaving owner wakes one queued thread and clears STATUS_MONITOR; the woken thread sets it again if others remain.
 // So while a successor is on its way, a busy lock runs on its fast paths. (Drepper, "Futexes Are Tricky".)
+//
+// A virtual thread that has left its carrier may never get one, if all are pinned and wait for this very lock. So such
+// threads have a queue of their own, and the owner wakes one from each.
 #include "vm/runtime/threads/monitor.h"
 
 #include "gc/handles.h"
@@ -73,9 +76,11 @@ static bool acquire_or_queue_locked(Monitor *monitor, Waiter *waiter, Ref object
     for (;;) {
         uint32_t seen = u32_load(object_status(object));
         bool is_free = !(seen & STATUS_LOCKED);
-        uint32_t wanted = seen | STATUS_LOCKED | (is_free && !monitor->entering.first ? 0 : STATUS_MONITOR);
+        bool has_queue = !is_free || monitor->entering.first || monitor->entering_unmounted.first;
+        uint32_t wanted = seen | STATUS_LOCKED | (has_queue ? STATUS_MONITOR : 0);
         if (!u32_try_cas_acq_rel(object_status(object), seen, wanted)) continue;
-        if (!is_free) queue_append(&monitor->entering, waiter, WAITS_TO_ENTER);
+        if (!is_free)
+            queue_append(waiter->thread ? &monitor->entering : &monitor->entering_unmounted, waiter, WAITS_TO_ENTER);
         return is_free;
     }
 }
@@ -85,9 +90,11 @@ static void wake_successor(JavaThread *thread, Ref object) {
     lock_acquire(&stripe->lock);
     Monitor *monitor = monitor_find_locked(stripe, object);
     Waiter *first = monitor ? monitor->entering.first : NULL;
+    Waiter *first_unmounted = monitor ? monitor->entering_unmounted.first : NULL;
     JavaThread *successor = first ? first->thread : NULL;
-    Ref virtual_successor = first && !successor ? gc_load(first->virtual_thread) : NULL_REF;
+    Ref virtual_successor = first_unmounted ? gc_load(first_unmounted->virtual_thread) : NULL_REF;
     if (first) queue_remove(&monitor->entering, first);
+    if (first_unmounted) queue_remove(&monitor->entering_unmounted, first_unmounted);
     lock_release(&stripe->lock);
     if (successor) thread_wake(successor, WAKE_MONITOR);
     if (!ref_is_null(virtual_successor)) virtual_thread_unblock(virtual_successor);
@@ -170,6 +177,7 @@ static void contend_virtually(JavaThread *thread, Waiter *waiter) {
         continuation_leave(thread, saved);
     }
     lock_acquire(&monitor->stripe->lock);
+    if (waiter->state == WAITS_TO_ENTER) queue_remove(&monitor->entering_unmounted, waiter);
     waiter->thread = thread;
     lock_release(&monitor->stripe->lock);
     contend(thread, monitor, waiter);

@@ -24,7 +24,7 @@ typedef struct {
 } WaiterQueue;
 
 typedef struct Monitor {
-    WaiterQueue entering, waiting;
+    WaiterQueue entering, entering_unmounted, waiting;
     struct MonitorStripe *stripe;
     Slot *object;
     uint32_t hash;
