@@ -70,7 +70,8 @@ public final class Unloading {
     /**
      * Checks every loader that any thread has made since the mark, but for the JDK's own and those that are in use.
      *
-     * @param ignored objects that are about to be dropped, so that what only they hold is no leak
+     * @param ignored objects that are about to be dropped, so that what only they hold is no leak. One that the program
+     *     has kept, other than in a local variable or through a test framework, counts all the same.
      * @throws AssertionError if one is held strongly, with the paths as the message
      */
     public static void assertUnloadedSince(long mark, Object... ignored) {

@@ -16,7 +16,8 @@ import rapidan.Unloading;
  *
  * <p>A test's loaders are those made from before its {@code @BeforeEach} methods until after its {@code @AfterEach}
  * methods, by any thread, so such tests must not run in parallel with others that make loaders. What only the fields of the
- * test instance hold is no leak. On another VM it checks nothing, and says so in a report entry.
+ * test instance hold is no leak, unless the program has kept that instance. On another VM it checks nothing, and says so in
+ * a report entry.
  */
 public final class NoLoaderLeaks implements BeforeEachCallback, AfterEachCallback {
     private static final Namespace OWN = Namespace.create(NoLoaderLeaks.class);

@@ -14,6 +14,7 @@ public class Gated {
     static final List<Object> KEPT = new ArrayList<>();
     static final Map<String, Object> BY_NAME = new HashMap<>();
     static final MethodHandle SHARED = MethodHandles.identity(Object.class);
+    static final ThreadLocal<Object> ONE = new ThreadLocal<>(), OTHER = new ThreadLocal<>();
     static Object a, b, c, d, e, f, g, h, i, j;
 
     public static class Plugin {}
@@ -35,6 +36,31 @@ public class Gated {
         try (URLClassLoader loader = new URLClassLoader("plugin", new URL[] {new URL("http://me:secret@localhost/p.jar")}, null)) {
             return loader;
         }
+    }
+
+    static URLClassLoader tenant(String lastJar) throws Exception {
+        URL classes = Gated.class.getProtectionDomain().getCodeSource().getLocation();
+        var loader = new URLClassLoader(new URL[] {classes, new URL("file:library.jar"), new URL("file:" + lastJar)}, null);
+        KEPT.add(loader.loadClass("Gated$Plugin"));
+        return loader;
+    }
+
+    static class Server implements Runnable {
+        Object handler;
+
+        public void run() {}
+    }
+
+    /** Each looks like a well-known cause, and is none. */
+    static void lookAlikes(ClassLoader loader) {
+        var server = new Server();
+        server.handler = loader;
+        new Timer(true).schedule(new TimerTask() { public void run() { server.run(); } }, 3_600_000);
+        var settings = new java.beans.PropertyChangeSupport("host");
+        settings.addPropertyChangeListener(event -> loader.getName());
+        var pool = new java.util.concurrent.ScheduledThreadPoolExecutor(1, task -> new Thread(loader.getName()));
+        pool.shutdown();
+        KEPT.addAll(List.of(settings, pool));
     }
 
     static ModuleLayer layer() throws IOException {
@@ -65,6 +91,20 @@ public class Gated {
                     BY_NAME.put("shop", KEPT.get(0));
                 }
                 case "long-key" -> BY_NAME.put("k".repeat(100) + "secret", List.of("secret", closed()));
+                case "jar-url" -> {
+                    try (var loader = new URLClassLoader(new URL[] {new URL("jar:http://me:secret@localhost/p.jar!/")}, null)) {
+                        a = Map.of("shop", loader);
+                    }
+                }
+                case "thread-locals" -> {
+                    ClassLoader loader = closed();
+                    ONE.set(List.of(loader));
+                    OTHER.set(List.of(loader));
+                }
+                case "tenants" -> List.of(tenant("a.jar"), tenant("b.jar"));
+                case "probe" -> tenant("a.jar").close();
+                case "grandchild" -> a = new URLClassLoader(new URL[0], new URLClassLoader(new URL[0], closed()));
+                case "look-alikes" -> lookAlikes(closed());
                 case "as-type" -> SHARED.asType(MethodType.methodType(Object.class, new Own("own").plugin()));
                 case "lambdas" -> fillMetadata();
                 default -> {

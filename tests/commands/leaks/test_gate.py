@@ -29,6 +29,23 @@ def test_a_newer_loader_with_the_same_classes_supersedes_the_older(gate):
     assert {leak["covered_because"]: leak["count"] for leak in leaks} == {"superseded": 2, "could unload": 1}
 
 
+def test_neither_another_class_path_nor_a_closed_loader_supersedes(gate):
+    assert {leak["covered_because"] for leak in gate("tenants probe", code=3)[1]} == {"could unload", "closed"}
+
+
+def test_the_descendants_of_a_closed_loader_should_be_gone_too(gate):
+    leaks = gate("grandchild", code=3)[1]
+    assert sum(leak["count"] for leak in leaks if leak["evidence"] == "Its parent should be gone.") == 2
+
+
+def test_a_program_that_runs_from_source_is_checked_too(rapidan, each_jdk, here):
+    (here / "Script.java").write_text(
+        """class Script { static java.net.URLClassLoader kept = new java.net.URLClassLoader(new java.net.URL[0]);
+        public static void main(String[] args) throws Exception { kept.close(); } }"""
+    )
+    assert "Script.kept" in rapidan(f"--jdk={each_jdk}", "-XX:+FailOnLoaderLeak", "Script.java", code=3).stderr
+
+
 def test_the_loaders_of_the_jdk_never_count(gate):
     assert gate("jmx", code=0)[1] == []
 
@@ -36,6 +53,7 @@ def test_the_loaders_of_the_jdk_never_count(gate):
 def test_a_glob_must_have_matched_a_loader_though_it_may_be_gone(gate):
     assert "passes" in gate("dropped", "-XX:ExpectUnloaded=drop*", code=0)[0]
     assert "-XX:ExpectUnloaded" in gate("dropped", "-XX:ExpectUnloaded=typo*", code=3)[0]
+    assert "-XX:ExpectUnloaded" in gate("dropped", "-XX:ExpectUnloaded=app*", code=3)[0]
 
 
 def cuts(leak):
@@ -55,6 +73,22 @@ def test_a_report_has_no_value_no_password_and_no_long_key(gate):
     (loader,) = leak["deployments"]
     assert loader["identity"] == "/p.jar" and 0 < loader["made_ms"] <= loader["closed_ms"]
     assert "[a java.lang.String]" in json.dumps(leak) and "secret" not in json.dumps(leak)
+
+
+def test_a_jar_url_shows_no_password_either(gate):
+    (leak,) = gate("jar-url", code=3)[1]
+    assert leak["deployments"][0]["identity"] == "/p.jar!/" and cuts(leak) == ['["shop"]']
+
+
+def test_each_thread_local_is_a_holder(gate):
+    assert cuts(*gate("thread-locals", code=3)[1]) == [
+        f"[the ThreadLocal in Gated.{name}][an element]" for name in ("ONE", "OTHER")
+    ]
+
+
+def test_what_only_looks_like_a_known_cause_gets_no_advice(gate):
+    (leak,) = gate("look-alikes", code=3)[1]
+    assert [path["advice"] for path in leak["paths"]] == [None] * 3
 
 
 def test_the_cache_of_a_method_handle_gets_its_advice(rapidan, gated, reports):

@@ -41,16 +41,16 @@ static const Rule rules[] = {
      {"security-provider",
       "A security provider of it is installed. Call Security.removeProvider() when the loader is retired."}},
     {"java.util.TaskQueue.queue",
-     ANYWHERE,
+     DIRECTLY,
      {RUNNING_THREAD,
       "A running java.util.Timer has a task of it. If the loader's code made the timer, call Timer.cancel(), "
       "which ends its thread. Otherwise cancel the task, and call Timer.purge()."}},
     {"java.util.concurrent.@(ThreadPoolExecutor.@(workQueue|threadFactory|handler)|ScheduledThreadPoolExecutor$"
      "DelayedWorkQueue.queue)",
-     ANYWHERE,
+     DIRECTLY,
      {RUNNING_THREAD, "A running executor has a task or a factory of it. If the loader's code made the executor, call "
                       "shutdownNow(), which ends its threads. Otherwise cancel the task, and call purge()."}},
-    {"@(java.beans|com.sun.beans).*",
+    {"@(java.beans.@(Introspector|ThreadGroupContext)|com.sun.beans).*",
      DIRECTLY,
      {"bean-introspector", "The bean introspector has cached a class of it. Call Introspector.flushCaches() when the "
                            "loader is retired."}},
@@ -85,7 +85,7 @@ static const Rule rules[] = {
      {INHERITED_CONTEXT, "A thread that its code created has inherited its protection domain. Create such "
                          "threads from the host's code, inside AccessController.doPrivileged()."}},
     {"*.<vm_frames>",
-     ANYWHERE,
+     DIRECTLY,
      {"virtual-thread", "A virtual thread that has not ended holds it. Interrupt the thread, or close its executor, "
                         "when the loader is retired."}},
     {"java.lang.Throwable.backtrace",
@@ -116,12 +116,18 @@ static bool lies_in(Search *search, Node node, const Suspect *suspect) {
     return node;
 }
 
+// A ThreadPoolExecutor runs while this word is negative.
+static bool is_executor_that_was_shut_down(const Graph *graph, Node node) {
+    Node state = node_follow(graph, node, "ctl");
+    return state && (int32_t)node_number(graph, state, "value") >= 0;
+}
+
 static bool rule_holds(Search *search, const Suspect *suspect, const Trail *trail, const Rule *rule) {
     enum { STEPS_EXAMINED = 100 };
     const Graph *graph = search->graph;
     for (size_t i = trail->count; i-- > trail->count - MIN(trail->count, STEPS_EXAMINED);) {
         Hop hop = trail->items[i];
-        if (has_field(graph, hop, rule->fields))
+        if (has_field(graph, hop, rule->fields) && !is_executor_that_was_shut_down(graph, hop.holder))
             return rule->condition != OF_ITS_KEY ||
                    lies_in(search, node_follow(graph, hop.holder, "referent"), suspect);
         bool is_of_jdk = search_traits(search, node_class(graph, hop.holder)) & CLASS_IS_OF_JDK;

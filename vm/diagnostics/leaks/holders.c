@@ -36,6 +36,21 @@ bool hop_starts_trail(Search *search, Hop hop) {
     return field && field->name[0] != '<' && !search_owner_of(search, hop.holder);
 }
 
+// An array's edges are all alike, and it may have millions, so which one it is does not matter here.
+static Hop rough_hop_to(const Search *search, Node node) {
+    bool is_element =
+        !(search->states[node] & NODE_ROOTED) && node_kind(search->graph, search->parents[node]) == NODE_OBJECT_ARRAY;
+    return is_element ? (Hop){search->parents[node], 0, node} : search_hop_to(search, node);
+}
+
+// A ThreadLocal is known by the field that holds it.
+static uint32_t mix_thread_local(const Search *search, uint32_t hash, Node key) {
+    if (!key || !(search->states[key] & NODE_VISITED)) return hash;
+    Hop hop = rough_hop_to(search, key);
+    const GraphField *field = edge_field(search->graph, hop.holder, hop.edge);
+    return field ? mix(mix_class(hash, field->declarer), field->name) : hash;
+}
+
 static uint32_t signature_after(Search *search, Hop hop) {
     const Graph *graph = search->graph;
     if (!hop.holder) return root_signature(search, &search->roots.items[hop.edge]);
@@ -45,7 +60,8 @@ static uint32_t signature_after(Search *search, Hop hop) {
     bool is_static = node_kind(graph, hop.holder) == NODE_CLASS;
     // Each ThreadLocal is a holder of its own.
     if (!is_static && strcmp(field->declarer->name, "java.lang.ThreadLocal$ThreadLocalMap$Entry") == 0)
-        return mix_class(before, node_class(graph, hop.target));
+        return mix_class(mix_thread_local(search, before, node_follow(graph, hop.holder, "referent")),
+                         node_class(graph, hop.target));
     // So is each kind of collection that lies in another.
     if (!is_static && words_have(" value val item ", field->name) &&
         search_traits(search, node_class(graph, hop.target)) & CLASS_IS_COLLECTION)
@@ -55,13 +71,6 @@ static uint32_t signature_after(Search *search, Hop hop) {
         (is_link_of_list || search_traits(search, field->declarer) & (CLASS_IS_COLLECTION | CLASS_IS_MACHINERY)))
         return before;
     return mix(mix_class(before, field->declarer), field->name);
-}
-
-// An array's edges are all alike, and it may have millions, so which one it is does not matter here.
-static Hop rough_hop_to(const Search *search, Node node) {
-    bool is_element =
-        !(search->states[node] & NODE_ROOTED) && node_kind(search->graph, search->parents[node]) == NODE_OBJECT_ARRAY;
-    return is_element ? (Hop){search->parents[node], 0, node} : search_hop_to(search, node);
 }
 
 static uint32_t signature_of(Search *search, Hop cut) {

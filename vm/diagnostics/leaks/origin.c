@@ -1,6 +1,9 @@
 // Where and when each loader was made, and when it was closed. The place is kept as text, since a backtrace would keep
 // alive the loaders that it names.
+#include "classloading/cld.h"
+#include "gc/handles.h"
 #include "support/clock.h"
+#include "support/parse.h"
 #include "vm/diagnostics/leaks/leaks.h"
 #include "vm/diagnostics/leaks/live.h"
 #include "vm/runtime/frames/exception.h"
@@ -21,6 +24,7 @@ int64_t origins_newest_ns(void) { return (int64_t)word_load(&newest_ns); }
 
 void diagnostics_host_loader_seen(Ref loader) {
     if (!options.expect_unloaded || origins_have_expected_loader()) return;
+    if (loader_class_is_of_jdk(class_java_name(object_class(loader)), object_class(loader)->cld == boot_cld)) return;
     SCOPED_TEXT(name);
     if (!ref_is_null(get_ref(loader, known.ClassLoader_name)))
         string_print(&name, get_ref(loader, known.ClassLoader_name));
@@ -44,7 +48,11 @@ void diagnostics_host_loader_made(JavaThread *thread, Handle loader) {
         raise_past(&last_ns, clock_uptime_ns());
     if (object_class(deref(loader)) != known.DelegatingClassLoader) raise_past(&newest_ns, made_ns);
     diagnostics_host_loader_seen(deref(loader));
-    unsigned frames_left = options.leak_report || options.fail_on_loader_leak ? FRAMES_FOR_REPORTS : 1;
+    bool will_report = options.leak_report || options.fail_on_loader_leak;
+    // A program that is run from source would be garbage once main() has returned, with all that it has leaked.
+    if (will_report && after_prefix(object_class(deref(loader))->name->text, "com/sun/tools/javac/launcher/"))
+        strong_handle_new(deref(loader));
+    unsigned frames_left = will_report ? FRAMES_FOR_REPORTS : 1;
     SCOPED_TEXT(trace);
     StackWalk walk = stack_walk_start(thread);
     for (JavaFrame frame; frames_left > 0 && stack_walk_next(&walk, &frame);) {

@@ -106,13 +106,14 @@ static bool try_print_owner(Text *via, const Builder *builder, Node key) {
 
 static void print_key(Text *via, const Builder *builder, Node entry) {
     const Graph *graph = builder->graph;
-    Node key = node_follow(graph, entry, "key") ?: node_follow(graph, entry, "referent");
+    Node key = node_follow(graph, entry, "key") ?: node_follow(graph, entry, "k") ?: node_follow(graph, entry, "k0") ?: node_follow(graph, entry, "referent");
+    const char *absent = node_is_a(graph, entry, "java.lang.ref.Reference") ? "a key that is gone" : "null";
     Node name = node_is_a(graph, key, "java.lang.Enum") ? node_follow(graph, key, "name") : node_follow(graph, key, "_canonicalName") ?: key;
     text_printf(via, "[");
     if (node_is_a(graph, key, "java.lang.Integer") || node_is_a(graph, key, "java.lang.Long")) {
         text_printf(via, "%ld", node_number(graph, key, "value"));
     } else if (!try_print_quoted(via, graph, "", name, LONGEST_KEY) && !try_print_owner(via, builder, key)) {
-        text_printf(via, "%s", !key ? "a key that is gone" : node_kind(graph, key) == NODE_CLASS ? "" : "a ");
+        text_printf(via, "%s", !key ? absent : node_kind(graph, key) == NODE_CLASS ? "" : "a ");
         print_object(via, graph, key);
     }
     text_printf(via, "]");

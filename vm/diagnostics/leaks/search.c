@@ -1,5 +1,6 @@
 #include "vm/diagnostics/leaks/search.h"
 
+#include "support/parse.h"
 #include "vm/diagnostics/hprof/format.h"
 #include <string.h>
 
@@ -50,9 +51,26 @@ static void reach_in_proof(Walk *walk, Hop hop, const Suspect *owner) {
     walk->search->queue[walk->queue_end++] = hop.target;
 }
 
+static bool is_of_test_framework(const GraphClass *class) {
+    return class && (after_prefix(class->name, "org.junit.") || after_prefix(class->name, "org.mockito.") ||
+                     after_prefix(class->name, "org.springframework.test."));
+}
+
+// A test's instance goes when its frames and its framework let go. If the program has kept it too, say in a lambda,
+// then what it holds is a leak.
+static bool ends_with_the_test(const Search *search, Hop hop) {
+    uint32_t root = hop.edge;
+    for (Node node = hop.holder; node; node = search->states[node] & NODE_ROOTED ? 0 : root) {
+        if (is_of_test_framework(node_class(search->graph, node))) return true;
+        if (node_kind(search->graph, node) == NODE_CLASS) return false;
+        root = search->parents[node];
+    }
+    return search->roots.items[root].tag != HPROF_ROOT_THREAD;
+}
+
 static void reach(Walk *walk, Hop hop) {
     Search *search = walk->search;
-    if (!hop.target || search->states[hop.target] & NODE_IGNORED) return;
+    if (!hop.target || (search->states[hop.target] & NODE_IGNORED && ends_with_the_test(search, hop))) return;
     Suspect *owner = search_owner_of(search, hop.target);
     if (walk->is_proof) return reach_in_proof(walk, hop, owner);
     bool enters = owner && owner != walk->territory;

@@ -42,14 +42,13 @@ static bool is_named_by(const Loaders *loaders, const Loader *loader, const char
 }
 
 // Of the loaders that the JDK has, these are the ones that it makes for programs.
-static bool is_of_jdk(const Graph *graph, const Loader *loader) {
-    const GraphClass *class = node_class(graph, loader->node);
+bool loader_class_is_of_jdk(const char *name, bool is_boot_class) {
     if (words_have(" java.net.URLClassLoader java.net.FactoryURLClassLoader jdk.internal.loader.Loader "
                    "javax.management.loading.MLet javax.management.loading.PrivateMLet ",
-                   class->name))
+                   name))
         return false;
-    return name_is_of_jdk(class->name) &&
-           (!after_prefix(class->name, "com.sun.") || !class->loader || after_prefix(class->name, "com.sun.tools."));
+    return name_is_of_jdk(name) &&
+           (!after_prefix(name, "com.sun.") || is_boot_class || after_prefix(name, "com.sun.tools."));
 }
 
 static bool defines(const Loader *loader, const char *class_name) {
@@ -79,7 +78,9 @@ static bool try_ask_container(const Graph *graph, Loader *loader) {
 
 static bool try_judge_alone(Loaders *loaders, Loader *loader, const Question *question) {
     const Graph *graph = loaders->graph;
-    if (loader->is_permanent || is_of_jdk(graph, loader)) return settle(loader, OF_THE_JDK, "", "");
+    const GraphClass *class = node_class(graph, loader->node);
+    if (loader->is_permanent || loader_class_is_of_jdk(class->name, !class->loader))
+        return settle(loader, OF_THE_JDK, "", "");
     bool is_expected = is_named_by(loaders, loader, question->expect_unloaded);
     loaders->has_match |= is_expected;
     Node class_path =
@@ -107,6 +108,7 @@ static bool is_twin(const void *entry, const void *key) {
     const Twin *twin = key;
     const Definition *a = entry, *b = &twin->sought;
     return !strcmp(a->class->name, b->class->name) && !strcmp(a->loader->identity, b->loader->identity) &&
+           a->loader->class_path_hash == b->loader->class_path_hash &&
            !strcmp(node_class(twin->graph, a->loader->node)->name, node_class(twin->graph, b->loader->node)->name);
 }
 
@@ -114,10 +116,12 @@ static bool is_twin(const void *entry, const void *key) {
 static void find_superseded(Loaders *loaders) {
     Table newest = {0};
     for (Loader *loader = loaders->items; loader < loaders->items + loaders->count; loader++) {
-        for (size_t i = 0; loader->verdict != OF_THE_JDK && i < loader->classes.count; i++) {
+        if (loader->verdict == OF_THE_JDK || loader->verdict == RETIRED) continue; // It takes nothing's place.
+        for (size_t i = 0; i < loader->classes.count; i++) {
             Twin twin = {loaders->graph, {loader->classes.items[i], loader}};
             const char *name = twin.sought.class->name;
-            uint32_t hash = hash_bytes(name, strlen(name)) + hash_bytes(loader->identity, strlen(loader->identity));
+            uint32_t hash = hash_bytes(name, strlen(name)) + hash_bytes(loader->identity, strlen(loader->identity)) +
+                            loader->class_path_hash;
             Definition *other = table_find(&newest, hash, is_twin, &twin);
             if (!other) table_add(&newest, hash, arena_copy(&loaders->graph->arena, &twin.sought, sizeof(Definition)));
             if (!other || other->loader == loader) continue;
@@ -138,14 +142,25 @@ static Loader *parent_of(const Loaders *loaders, const Loader *loader) {
 
 // A parent's being in use says nothing of its children, since a host is the parent of its plug-ins. But what Tomcat
 // makes for a JSP lives as long as the application.
+static void judge_by_parent(const Loaders *loaders, Loader *loader) {
+    const Loader *parent = parent_of(loaders, loader);
+    bool is_of_jsp = node_is_a(loaders->graph, loader->node, "org.apache.jasper.servlet.JasperLoader");
+    if (loader->verdict != UNSETTLED || !parent) return;
+    if (parent->verdict == RETIRED) settle(loader, RETIRED, "its parent is retired", "Its parent should be gone.");
+    if (parent->verdict == IN_USE && is_of_jsp) settle(loader, IN_USE, parent->because, parent->evidence);
+}
+
 static void judge_by_family(Loaders *loaders) {
-    for (Loader *loader = loaders->items; loader < loaders->items + loaders->count; loader++) {
-        const Loader *parent = parent_of(loaders, loader);
-        bool is_of_jsp = node_is_a(loaders->graph, loader->node, "org.apache.jasper.servlet.JasperLoader");
-        if (loader->verdict != UNSETTLED || !parent) continue;
-        if (parent->verdict == RETIRED) settle(loader, RETIRED, "its parent is retired", parent->evidence);
-        if (parent->verdict == IN_USE && is_of_jsp) settle(loader, IN_USE, parent->because, parent->evidence);
+    bool *is_listed = NEW_ARRAY(bool, loaders->count + 1);
+    VECTOR(Loader *) line = {0}; // Parents are judged before their children.
+    for (size_t i = 0; i < loaders->count; i++) {
+        for (Loader *loader = &loaders->items[i]; loader && !is_listed[loader - loaders->items];
+             loader = parent_of(loaders, loader))
+            is_listed[VECTOR_PUSH(&line, loader) - loaders->items] = true;
+        while (line.count) judge_by_parent(loaders, VECTOR_POP(&line));
     }
+    VECTOR_FREE(&line);
+    free(is_listed);
     for (Loader *loader = loaders->items; loader < loaders->items + loaders->count; loader++)
         for (Loader *parent = loader->verdict == IN_USE ? parent_of(loaders, loader) : NULL;
              parent && parent->verdict == UNSETTLED; parent = parent_of(loaders, parent))
@@ -177,13 +192,14 @@ static Loader describe(Graph *graph, Node node) {
     SCOPED_TEXT(name);
     SCOPED_TEXT(identity);
     node_print_string(&name, graph, node_follow(graph, node, "name"), LONGEST_NAME);
-    loader_print_identity(&identity, graph, node);
+    uint32_t class_path_hash = loader_print_identity(&identity, graph, node);
     return (Loader){node,
                     UNSETTLED,
                     "could unload",
                     "None either way. Name it in -XX:ExpectUnloaded or in -XX:ExpectAlive.",
                     arena_keep_text(&graph->arena, &name),
                     arena_keep_text(&graph->arena, &identity),
+                    .class_path_hash = class_path_hash,
                     .made_ns = node_number(graph, node, "<vm_made_ns>")};
 }
 

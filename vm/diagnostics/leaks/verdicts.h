@@ -16,6 +16,7 @@ typedef struct {
     Verdict verdict;
     const char *because, *evidence; // A few words, and a sentence.
     const char *name, *identity;    // Either may be empty.
+    uint32_t class_path_hash;       // The identity names only its start.
     bool is_permanent;
     int64_t made_ns, closed_ns; // As uptimes; 0 if unknown.
     VECTOR(const GraphClass *) classes;
@@ -27,7 +28,7 @@ typedef struct {
     const char *expect_unloaded, *expect_alive; // Globs.
     uint64_t only_id;                           // If not 0, this loader alone.
     int64_t made_since_ns;                      // If not 0, those alone that are younger.
-    const uint64_t *ignored_ids;                // Objects that are taken to hold nothing.
+    const uint64_t *ignored_ids;                // The instances of a test, which may hold its loaders.
     size_t ignored_count;
 } Question;
 
@@ -40,11 +41,13 @@ typedef struct {
 
 Loaders loaders_judge(Graph *graph, const Question *question);
 void loaders_free(Loaders *loaders);
-Loader *loader_at(const Loaders *loaders, Node node);                               // NULL if it is none.
+Loader *loader_at(const Loaders *loaders, Node node); // NULL if it is none.
+bool loader_class_is_of_jdk(const char *name, bool is_boot_class);
 bool glob_names_loader(const char *glob, const char *class_name, const char *name); // The name is modified UTF-8.
 
-// In identity.c: which deployment it is, in the container's own terms if that is a known one.
-void loader_print_identity(Text *text, const Graph *graph, Node loader);
+// In identity.c: which deployment it is, in the container's own terms if that is a known one. Returns a hash of its
+// class path.
+uint32_t loader_print_identity(Text *text, const Graph *graph, Node loader);
 bool name_is_of_jdk(const char *class_name);
 
 static inline const char *arena_keep_text(Arena *arena, const Text *text) {

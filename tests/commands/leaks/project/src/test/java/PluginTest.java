@@ -8,6 +8,7 @@ import rapidan.junit.NoLoaderLeaks;
 @TestMethodOrder(MethodOrderer.MethodName.class)
 class PluginTest {
     static ClassLoader cached;
+    static Runnable listener;
     ClassLoader fixture;
 
     @Test
@@ -18,4 +19,10 @@ class PluginTest {
 
     @Test
     void third_hasItsLoaderInAField() { fixture = new URLClassLoader("fixture", new URL[0], null); }
+
+    @Test
+    void withALambda_keepsItself() {
+        third_hasItsLoaderInAField();
+        listener = () -> fixture.getName();
+    }
 }
