@@ -5,6 +5,7 @@
 #include "gc/control/stalls.h"
 #include "gc/heap/footprint.h"
 #include "gc/heap/heap.h"
+#include "gc/heap/obstacles.h"
 
 #include <string.h>
 
@@ -31,12 +32,14 @@ static void count_allocated(GcThread *self, size_t size_bytes) {
 static uintptr_t try_allocate_large(GcThread *self, size_t size_bytes) {
     Region *first = heap_try_take_run(size_bytes);
     if (!first) return 0;
+    obstacle_begin();
     mutator_block(&self->mutator);
     for (size_t i = 0; i < regions_for(size_bytes); i++)
         if (first[i].is_dirty)
             memset((void *)region_bottom(&first[i]), 0, MIN(size_bytes - i * REGION_BYTES, REGION_BYTES));
     mutator_unblock(&self->mutator);
     heap_publish_run(first, size_bytes);
+    obstacle_end();
     count_allocated(self, size_bytes);
     return region_bottom(first);
 }

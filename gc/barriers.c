@@ -1,5 +1,6 @@
 // The slow halves of the barriers, and the accesses that are rare enough to be calls.
 #include "gc/code_roots.h"
+#include "gc/heap/obstacles.h"
 #include "gc/heap/tracing.h"
 #include "gc/machine_barriers.h"
 #include "gc/mark/snapshot.h"
@@ -115,9 +116,13 @@ CodeRootHealer *code_root_healer_for_phase(void) {
 }
 
 // An object that is pinned after the collection set is chosen stays: evacuation looks at the count.
-void gc_pin(Ref object) { u32_add_acq_rel(&region_of(ref_address(object))->pin_count, 1); }
+void gc_pin(Ref object) {
+    obstacle_begin();
+    u32_add_acq_rel(&region_of(ref_address(object))->pin_count, 1);
+}
 
 void gc_unpin(Ref object) {
     uint32_t count = u32_add_acq_rel(&region_of(ref_address(object))->pin_count, -1);
     CHECK(count, "%#lx is not pinned", ref_address(object));
+    obstacle_end();
 }

@@ -11,6 +11,7 @@
 #include "gc/evacuate/updating.h"
 #include "gc/frozen_slots.h"
 #include "gc/heap/area_chunks.h"
+#include "gc/heap/obstacles.h"
 #include "gc/heap/remembered.h"
 #include "gc/host.h"
 #include "gc/mark/closing.h"
@@ -282,6 +283,7 @@ void cycle_run_tenure(void) {
 static void collect_with_world_stopped(void *context) {
     Cycle cycle = {{GENERATION_OLD, .clears_all_soft = true}, GENERATION_OLD, .is_old = true};
     work_lift_pause_limit();
+    obstacles_allow();
     verify(VERIFY_IDLE, "before the full collection");
     find_the_living(&cycle);
     drop_the_dead(&cycle);

@@ -18,6 +18,7 @@ gc_sources = files(
   'heap/heap.c',
   'heap/marks.c',
   'heap/object.c',
+  'heap/obstacles.c',
   'heap/remembered.c',
   'heap/slot_set.c',
   'heap/workers.c',

@@ -20,6 +20,7 @@ typedef struct GcThread {
     size_t refused_bytes;
     size_t next_buffer_bytes;   // Grows while the thread allocates, and shrinks with each epoch.
     AtomicWord allocated_bytes; // With all of the current buffer.
+    AtomicU32 obstacle_count;   // See heap/obstacles.h.
 } GcThread;
 
 // Both take the place of mutator_attach() and mutator_detach(). `self` starts as all zeroes.

@@ -6,6 +6,7 @@
 #include "gc/evacuate/selection.h"
 #include "gc/heap/area_chunks.h"
 #include "gc/heap/footprint.h"
+#include "gc/heap/obstacles.h"
 #include "gc/heap/workers.h"
 #include "gc/host.h"
 #include "gc/mark/marking.h"
@@ -25,7 +26,7 @@ static Lock lock = LOCK_INITIALIZER(RANK_GC_CONTROL);
 static Condition requested, progressed;
 static bool is_running;
 static struct {
-    Trigger wanted;
+    Trigger wanted, wanted_without_stalls;
     uint64_t started_count, finished_count;
     Outcome last_outcome;
 } collections[GENERATION_COUNT];
@@ -38,6 +39,8 @@ static bool
 static Ticket request(Generation generation, Trigger trigger) {
     LOCKED_SCOPE(&lock);
     collections[generation].wanted = MAX(collections[generation].wanted, trigger);
+    if (trigger != TRIGGER_ALLOCATION_FAILURE)
+        collections[generation].wanted_without_stalls = MAX(collections[generation].wanted_without_stalls, trigger);
     if (generation == GENERATION_YOUNG) marking_ask_to_yield(true);
     condition_signal(&requested);
     return (Ticket){generation, collections[generation].started_count + 1, freeing_count};
@@ -113,6 +116,7 @@ static void log_trigger(CycleName name, Trigger trigger) {
         [TRIGGER_IMPOSSIBLE_REQUEST] = "Handle Allocation Failure",
         [TRIGGER_LAST_RESORT] = "Metadata GC Clear Soft References",
         [TRIGGER_FULL] = "Handle Allocation Failure",
+        [TRIGGER_FULL_IN_ONE_PIECE] = "Handle Allocation Failure",
     };
     if (trigger != TRIGGER_OCCUPANCY)
         LOG_INFO(TAGS_GC, "Trigger%s: %s", suffixes[name], causes[trigger]);
@@ -134,7 +138,9 @@ static Trigger take_request(Generation generation) {
     LOCKED_SCOPE(&lock);
     Trigger trigger = is_running ? collections[generation].wanted : TRIGGER_NONE;
     if (generation == GENERATION_YOUNG) marking_ask_to_yield(false);
-    collections[generation].wanted = TRIGGER_NONE;
+    if (generation == GENERATION_OLD && trigger == TRIGGER_ALLOCATION_FAILURE && !stalls_are_under_way())
+        trigger = MAX(collections[generation].wanted_without_stalls, TRIGGER_OCCUPANCY);
+    collections[generation].wanted = collections[generation].wanted_without_stalls = TRIGGER_NONE;
     if (trigger) collections[generation].started_count++;
     return trigger;
 }
@@ -149,9 +155,20 @@ static void finish_request(Generation generation, Outcome outcome, bool was_full
     condition_broadcast(&progressed);
 }
 
+// An old marking that has yielded leaves its candidates to young cycles. Whoever has asked for it expects them gone,
+// even if the program now stops allocating.
+static void evacuate_candidates_now(void) {
+    for (size_t before_bytes = SIZE_MAX; candidates_garbage_bytes() && candidates_garbage_bytes() < before_bytes;) {
+        before_bytes = candidates_garbage_bytes();
+        control_request_young(TRIGGER_EXPLICIT);
+        control_try_serve_young();
+    }
+}
+
 static void collect(Trigger trigger, CycleName name, CyclePlan plan) {
+    uint64_t young_count = collections[GENERATION_YOUNG].started_count; // Only this thread writes it.
     bool is_for_room = trigger == TRIGGER_OCCUPANCY || trigger == TRIGGER_ALLOCATION_FAILURE;
-    bool is_full = trigger == TRIGGER_FULL || (gc_config.stops_the_world && is_for_room);
+    bool is_full = trigger >= TRIGGER_FULL || (gc_config.stops_the_world && is_for_room);
     // A thread that stalled may have been served by the last cycle, and then wants its processor back.
     bool program_waits =
         stalls_are_under_way() || (trigger >= TRIGGER_EXPLICIT && trigger != TRIGGER_ALLOCATION_FAILURE);
@@ -162,6 +179,7 @@ static void collect(Trigger trigger, CycleName name, CyclePlan plan) {
     stepping_begin_cycle(plan.generation);
     heuristics_begin_cycle(plan.generation);
 
+    if (trigger == TRIGGER_FULL_IN_ONE_PIECE) obstacles_await_none();
     is_full ? cycle_run_full() : cycle_run_concurrently(plan);
 
     if (RAPIDAN_CHECKED && plan.generation == GENERATION_OLD) heap_verify();
@@ -171,6 +189,8 @@ static void collect(Trigger trigger, CycleName name, CyclePlan plan) {
     report_cycle_end(is_full);
     stepping_end_cycle(plan.generation);
     workers_set_active(outer_worker_count);
+    if (trigger == TRIGGER_EXPLICIT && collections[GENERATION_YOUNG].started_count > young_count)
+        evacuate_candidates_now();
     finish_request(plan.generation, outcome, is_full);
 }
 
@@ -182,7 +202,6 @@ static void collect_young(Trigger trigger) {
 
 // A cycle that only makes room is named as old. One that was asked for is named as in a collector with one generation.
 static void serve_old(Trigger trigger) {
-    if (trigger == TRIGGER_ALLOCATION_FAILURE && !stalls_are_under_way()) trigger = TRIGGER_OCCUPANCY;
     bool is_routine = trigger == TRIGGER_OCCUPANCY || trigger == TRIGGER_OVERDUE;
     CyclePlan plan = {
         GENERATION_OLD,

@@ -22,6 +22,7 @@ typedef enum {
     TRIGGER_IMPOSSIBLE_REQUEST, // From here on, soft references are cleared.
     TRIGGER_LAST_RESORT,
     TRIGGER_FULL,
+    TRIGGER_FULL_IN_ONE_PIECE, // The room that it makes must not be split.
 } Trigger;
 
 typedef struct {

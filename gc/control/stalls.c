@@ -53,7 +53,8 @@ static uintptr_t climb_ladder(GcThread *self, size_t size_bytes) {
             if (!control_last_outcome(GENERATION_OLD).is_poor && (!is_large || attempt < LARGE_REQUEST_CYCLES))
                 continue;
         }
-        control_await(control_request(TRIGGER_FULL));
+        bool may_wait_for_obstacles = is_large && !u32_load(&self->obstacle_count);
+        control_await(control_request(may_wait_for_obstacles ? TRIGGER_FULL_IN_ONE_PIECE : TRIGGER_FULL));
         Outcome outcome = control_last_full_outcome();
         if (!outcome.is_thrashing) start = allocation_try_slow(self, size_bytes);
         if (start) return start;

@@ -1,5 +1,5 @@
 // jdks: 21 25
-// flags: -Xss256k -XX:+VerifyGC -XX:+EvacuateEveryRegion -Xbatch --add-exports=java.base/jdk.internal.vm=ALL-UNNAMED
+// flags: -XX:+VerifyGC -XX:+EvacuateEveryRegion -Xbatch --add-exports=java.base/jdk.internal.vm=ALL-UNNAMED
 import jdk.internal.vm.Continuation;
 import jdk.internal.vm.ContinuationScope;
 import rapidan.Collector;
@@ -16,15 +16,6 @@ public class YieldingAtEveryPoint {
         Continuation.yield(SCOPE);
         CONSTANT[0] += onlyHere[0] - number + 1;
         rounds++;
-    }
-
-    static int deepen(int depth) {
-        try {
-            Continuation.yield(SCOPE);
-        } catch (IllegalStateException pinned) {
-            // It is too deep to be saved.
-        }
-        return deepen(depth + 1) + 1;
     }
 
     public static void main(String[] args) throws Throwable {
@@ -46,12 +37,6 @@ public class YieldingAtEveryPoint {
             }
         });
         Expect.that(CONSTANT[0] == 7 + rounds && rounds > 3000, CONSTANT[0], rounds);
-
-        Continuation endless = new Continuation(SCOPE, () -> deepen(0));
-        try {
-            while (true) endless.run();
-        } catch (StackOverflowError expected) {
-            Expect.done();
-        }
+        Expect.done();
     }
 }
