@@ -39,7 +39,13 @@ static _Noreturn void run_tool(const char *jdk, const char *name, const char *ow
     VECTOR(char *) command = {0};
     VECTOR_PUSH(&command, program.chars);
     VECTOR_PUSH(&command, vm.chars);
-    while (VECTOR_PUSH(&command, *++arguments)) continue;
+    // Left to itself, jshell runs snippets in another VM, through the debugger.
+    bool needs_engine = strcmp(name, "jshell") == 0;
+    for (char **each = arguments + 1; *each; each++) needs_engine &= !after_prefix(*each, "--execution");
+    if (needs_engine) VECTOR_PUSH(&command, "--execution=local");
+    for (char **each = arguments + 1; *each; each++) // The launcher takes the last VM that is named.
+        if (!words_have(" -J-server -J-client ", *each)) VECTOR_PUSH(&command, *each);
+    VECTOR_PUSH(&command, NULL);
     execv(program.chars, command.items);
     fprintf(stderr, "Error: cannot run %s: %s\n", program.chars, strerror(errno));
     _exit(1);

@@ -16,6 +16,7 @@ void diagnostics_host_out_of_memory(const char *message);
 void diagnostics_host_out_of_metadata(void);
 // The main thread and the shutdown hooks are still whole. Only the first call counts.
 void diagnostics_host_program_ends(void);
+void diagnostics_host_vm_exits(void); // Waits for a heap dump that is under way, and lets no other begin.
 
 // The checks of -XX:+VerifyGC that are about classes.
 void diagnostics_host_before_unlinking(void);

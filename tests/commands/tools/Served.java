@@ -58,6 +58,14 @@ public class Served {
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
             case "serve", "full" -> serve(args[0].equals("full"));
+            case "exit" -> { // As soon as a dump has begun.
+                for (int i = 0; i < 1_000_000; i++) ballast = new Object[] {ballast};
+                var bean = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+                Threads.start("dumper", () -> bean.dumpHeap(args[1], true));
+                while (!new File(args[1]).exists()) Thread.onSpinWait();
+                Runtime.getRuntime().halt(0);
+            }
+            case "crowd" -> Threads.together(8, index -> ballast = new byte[100 << 20]);
             case "look" -> look(args[1]);
             case "attach" -> {
                 VirtualMachine other = VirtualMachine.attach(args[1]);

@@ -23,8 +23,19 @@ def test_each_home_has_the_tools_of_its_jdk(rapidan, run, each_jdk, here):
     assert (home / "release").read_text() == (each_jdk / "release").read_text()
     (here / "javac").symlink_to(home / "bin/javac")
     assert run(here / "javac", "-version").stdout.startswith(f"javac {oracle.version_of(each_jdk)}")
-    assert "rapidan" in run(home / "bin/jar", "-J-Xinternalversion").stdout
+    assert "rapidan" in run(home / "bin/jar", "-J-server", "-J-Xinternalversion").stdout
+    typed = 'System.out.println(System.getProperty("java.vm.name"))'
+    assert "rapidan" in run(home / "bin/jshell", f"-J-Duser.home={here}", "-", stdin=typed).stdout
     assert f'version "{oracle.version_of(each_jdk)}' in rapidan("-version", env={"JAVA_HOME": str(home)}).stderr
+
+
+def test_a_cache_whose_name_the_library_cannot_read_is_passed_over(rapidan, each_jdk, here):
+    (here / "josé").mkdir()
+    (here / "Zone.java").write_text(
+        'class Zone { public static void main(String[] a) { System.out.print(java.time.ZoneId.of("CET")); } }'
+    )
+    places = {"HOME": str(here / "josé"), "XDG_CACHE_HOME": "", "LC_ALL": "C"}
+    assert rapidan(f"--jdk={each_jdk}", "Zone.java", env=places).stdout == "CET"
 
 
 @pytest.fixture

@@ -39,6 +39,27 @@ def test_a_dump_that_does_not_fit_is_an_error_and_the_vm_goes_on(server, here):
     assert not (here / "heap.hprof").exists()
 
 
+END_OF_DUMP = b"\x2c" + bytes(8)
+
+
+def test_an_exit_waits_for_a_dump(rapidan, served, here):
+    rapidan(*served, "exit", "heap.hprof")
+    assert END_OF_DUMP in (here / "heap.hprof").read_bytes()[-100_000:]
+
+
+def test_threads_that_run_out_together_leave_one_whole_dump(rapidan, served, here):
+    flags = ["-XX:+HeapDumpOnOutOfMemoryError", "-XX:+ExitOnOutOfMemoryError", "-XX:HeapDumpGzipLevel=1", "-Xmx32m"]
+    assert "Heap dump file created" in rapidan(*flags, *served, "crowd", code=3).stdout
+    (dump,) = here.glob("java_pid*.hprof.gz")
+    assert END_OF_DUMP in gzip.decompress(dump.read_bytes())
+
+
+def test_a_lone_quote_is_part_of_a_name(server, here):
+    with server("-Xrs") as process:
+        ask(process, "1", "jcmd", "GC.heap_dump it's.hprof")
+    assert (here / "it's.hprof").exists()
+
+
 def test_the_bean_dumps_and_sets_the_flags(rapidan, served, here):
     lines = rapidan("-Xmx16m", *served, "dump", "bean.hprof").stdout.splitlines()
     assert lines[:2] == ["dump: done", "dump: threw java.io.IOException: File exists"]

@@ -2,6 +2,7 @@
 #include "logging/file.h"
 #include "support/clock.h"
 #include "support/console.h"
+#include "support/lock.h"
 #include "vm/diagnostics/hprof/writer.h"
 #include "vm/runtime/diagnostics_host.h"
 #include "vm/runtime/options/options.h"
@@ -80,7 +81,29 @@ static void write_requested(void *context) {
         heap_dump_write(&(DumpTarget){.descriptor = request->descriptor, .gzip_level = request->gzip_level});
 }
 
-int heap_dump_to_file(const char *path, bool collects_first, int gzip_level, Text *said) {
+// Dumps take turns, and the VM's exit takes the last, so that it leaves no file unfinished.
+static Lock turn_lock = LOCK_INITIALIZER(RANK_RUNTIME);
+static Condition turn_ended;
+static bool is_turn_taken;
+
+static void take_turn(void) {
+    BLOCKED_SCOPE_IF_RUNNING();
+    LOCKED_SCOPE(&turn_lock);
+    while (is_turn_taken) condition_wait(&turn_ended, &turn_lock);
+    is_turn_taken = true;
+}
+
+static void end_turn(void) {
+    LOCKED_SCOPE(&turn_lock);
+    is_turn_taken = false;
+    condition_signal(&turn_ended);
+}
+
+void diagnostics_host_vm_exits(void) {
+    if (!world_is_stopped_by_me()) take_turn();
+}
+
+static int write_file(const char *path, bool collects_first, int gzip_level, Text *said) {
     Request request = {open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600), gzip_level, .error = 0};
     if (request.descriptor < 0) {
         int error = errno;
@@ -102,18 +125,34 @@ int heap_dump_to_file(const char *path, bool collects_first, int gzip_level, Tex
     return request.error;
 }
 
-void diagnostics_host_out_of_memory(const char *message) {
-    static AtomicByte has_dumped;
-    if (!options.dump_heap_on_out_of_memory || byte_exchange_acq_rel(&has_dumped, true)) return;
+int heap_dump_to_file(const char *path, bool collects_first, int gzip_level, Text *said) {
+    take_turn();
+    int error = write_file(path, collects_first, gzip_level, said);
+    end_turn();
+    return error;
+}
+
+static void dump_for_error(const char *message) {
     SCOPED_TEXT(name);
     SCOPED_TEXT(said);
     const char *given = options.heap_dump_path;
     struct stat facts;
     bool is_folder = given && stat(given, &facts) == 0 && S_ISDIR(facts.st_mode);
     text_printf(&name, "%s%s%s", given ?: "", is_folder ? "/" : "", given && !is_folder ? "" : "java_pid%p.hprof");
+    if (options.heap_dump_gzip_level && (!given || is_folder)) text_printf(&name, ".gz");
     char *path = file_name_expand(name.chars);
     console_output("java.lang.OutOfMemoryError: %s\nDumping heap to %s ...\n", message, path);
-    heap_dump_to_file(path, false, 0, &said);
+    write_file(path, false, (int)options.heap_dump_gzip_level, &said);
     console_output("%s", said.chars);
     free(path);
+}
+
+// Other threads that run out wait meanwhile, or they would drop what has filled the heap, or end the VM.
+void diagnostics_host_out_of_memory(const char *message) {
+    static bool has_dumped;
+    if (!options.dump_heap_on_out_of_memory) return;
+    take_turn();
+    if (!has_dumped) dump_for_error(message);
+    has_dumped = true;
+    end_turn();
 }

@@ -201,6 +201,7 @@ static void finish(void) {
     if (byte_exchange_acq_rel(&is_finishing, true))
         for (;;) pause();
     gc_shut_down();
+    diagnostics_host_vm_exits();
     safepoint_for_exit();
     gc_show_heap_to_leak_checker();
     class_statistics_log_totals();

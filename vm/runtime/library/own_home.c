@@ -7,6 +7,7 @@
 #include "support/text.h"
 #include "vm/runtime/options/options.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
@@ -71,6 +72,8 @@ static bool make_private_folder(char *path) {
 static char *try_home_in(const char *base, const char *inside, const char *jdk, const char *launcher) {
     struct stat facts;
     if (!base || base[0] != '/' || stat(base, &facts)) return NULL;
+    for (const char *at = base; *at; at++)
+        if (!isascii(*at)) return NULL; // In the C locale the library could open no file of java.home.
     if (facts.st_uid != geteuid() && !(facts.st_mode & S_ISVTX)) return NULL; // As under `sudo -E`.
     SCOPED_TEXT(home);
     SCOPED_TEXT(draft);

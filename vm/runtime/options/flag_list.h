@@ -56,6 +56,7 @@
     X(MaxJavaStackTraceDepth, max_trace_depth, 1024, 0, INT_MAX, "frames kept in a stack trace; 0: all") \
     X(ReduceSignalUsage, reduce_signals, false, 0, 1, "leave HUP, INT, TERM and QUIT alone (-Xrs)") \
     X(HeapDumpOnOutOfMemoryError, dump_heap_on_out_of_memory, false, 0, 1, "dump the heap at the first OutOfMemoryError") \
+    X(HeapDumpGzipLevel, heap_dump_gzip_level, 0, 0, 9, "compress that dump at this level") \
     X(HeapDumpPath, heap_dump_path, NULL, 0, 0, "the file or folder for that, not java_pid%p.hprof") \
     X(DisableAttachMechanism, disable_attaching, false, 0, 1, "let no tool attach") \
     X(EnableDynamicAgentLoading, allow_late_agents, true, 0, 1, "let a tool that has attached load an agent") \

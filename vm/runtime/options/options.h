@@ -72,6 +72,7 @@ typedef struct {
     bool disable_attaching, allow_late_agents, use_counters, hide_counters;
     bool dump_heap_on_out_of_memory; // These two may be changed while the program runs: see flags_change().
     const char *heap_dump_path;
+    unsigned heap_dump_gzip_level;
 
     const char *error_file;        // Where a crash report goes, or NULL.
     void (*exit_hook)(int status); // From a program that embeds the VM, or NULL. Called just before exit.

@@ -27,12 +27,12 @@ size_t command_parameter_count(const Command *command) {
     return count;
 }
 
-// Takes the quotes out, in place. NULL after the last.
+// Takes the quotes out, in place; one that has no partner is a letter. NULL after the last.
 static char *next_word(char **rest) {
     char *word = *rest + strspn(*rest, " "), *from = word, *to = word;
     if (!*word) return NULL;
     for (char quote = 0; *from && (quote || *from != ' '); from++) {
-        if (quote ? *from == quote : *from == '"' || *from == '\'')
+        if (quote ? *from == quote : strchr("\"'", *from) && strchr(from + 1, *from))
             quote = (char)(quote ? 0 : *from);
         else
             *to++ = *from;
