@@ -35,7 +35,8 @@ static struct {
     int64_t time_ns;
     size_t old_bytes, available_bytes;
 } last_old_end;
-static size_t capacity_bytes, threshold_bytes, last_live_bytes, largest_request_bytes;
+static size_t capacity_bytes, threshold_bytes, last_live_bytes;
+static Outcome after_compaction;
 static double bytes_per_ns, cycle_ns;
 static unsigned poor_streak;
 static bool is_old_cycle_under_way, has_live_grown = true;
@@ -134,12 +135,17 @@ static bool end_cycle_is_poor(Generation generation) {
     return offered_bytes <= capacity_bytes * POOR_PERCENT / 100;
 }
 
-void heuristics_note_compacted(void) { largest_request_bytes = heap_largest_request_bytes(); }
+void heuristics_note_compacted(void) {
+    after_compaction.largest_request_bytes = heap_largest_request_bytes();
+    after_compaction.available_bytes = heap_available_bytes();
+}
 
 Outcome heuristics_end_old_cycle(bool was_full) {
     bool is_poor = end_cycle_is_poor(GENERATION_OLD);
     poor_streak = is_poor ? poor_streak + 1 : 0;
-    Outcome outcome = {largest_request_bytes, is_poor, poor_streak >= THRASHING_STREAK};
+    Outcome outcome = after_compaction;
+    outcome.is_poor = is_poor;
+    outcome.is_thrashing = poor_streak >= THRASHING_STREAK;
     if (was_full && outcome.is_thrashing) poor_streak = 0;
 
     is_old_cycle_under_way = false;

@@ -7,9 +7,9 @@
 #include "gc/gc.h"
 
 typedef struct {
-    size_t largest_request_bytes; // That the last compaction made room for.
-    bool is_poor;                 // It left the program almost nothing.
-    bool is_thrashing;            // So did several before it.
+    size_t largest_request_bytes, available_bytes; // That the last compaction made room for; all that it left.
+    bool is_poor;                                  // It left the program almost nothing.
+    bool is_thrashing;                             // So did several before it.
 } Outcome;
 
 void heuristics_initialize(void);

@@ -40,6 +40,11 @@ static uintptr_t try_during_cycles(GcThread *self, size_t size_bytes) {
                ?: (candidates_garbage_bytes() ? try_during_young_cycles(self, size_bytes) : 0);
 }
 
+static Outcome await_full(Trigger trigger) {
+    control_await(control_request(trigger));
+    return control_last_full_outcome();
+}
+
 static uintptr_t climb_ladder(GcThread *self, size_t size_bytes) {
     bool is_large = size_bytes > REGION_BYTES;
     LOG_INFO(TAGS_GC, "Failed to allocate %s, %zuK", size_bytes > MAX_SMALL_OBJECT_BYTES ? "Shared" : "TLAB",
@@ -53,9 +58,10 @@ static uintptr_t climb_ladder(GcThread *self, size_t size_bytes) {
             if (!control_last_outcome(GENERATION_OLD).is_poor && (!is_large || attempt < LARGE_REQUEST_CYCLES))
                 continue;
         }
-        bool may_wait_for_obstacles = is_large && !u32_load(&self->obstacle_count);
-        control_await(control_request(may_wait_for_obstacles ? TRIGGER_FULL_IN_ONE_PIECE : TRIGGER_FULL));
-        Outcome outcome = control_last_full_outcome();
+        Outcome outcome = await_full(TRIGGER_FULL);
+        bool is_room_split =
+            is_large && outcome.largest_request_bytes < size_bytes && size_bytes <= outcome.available_bytes;
+        if (is_room_split && !u32_load(&self->obstacle_count)) outcome = await_full(TRIGGER_FULL_IN_ONE_PIECE);
         if (!outcome.is_thrashing) start = allocation_try_slow(self, size_bytes);
         if (start) return start;
         if (outcome.is_thrashing || outcome.largest_request_bytes < size_bytes) break;

@@ -1,5 +1,6 @@
 #include "gc/heap/obstacles.h"
 
+#include "logging/log.h"
 #include "support/clock.h"
 
 #include <time.h>
@@ -20,6 +21,12 @@ void obstacle_end(void) {
 
 static void note_any(Mutator *mutator, void *is_any) { *(bool *)is_any |= u32_load(count_of(mutator)) > 0; }
 
+static bool is_any_left(void) {
+    bool is_any = false;
+    mutators_each(note_any, &is_any);
+    return is_any;
+}
+
 static void detain_if_without(Mutator *mutator, void *unused) {
     if (!u32_load(count_of(mutator))) mutator_detain(mutator);
 }
@@ -27,12 +34,11 @@ static void detain_if_without(Mutator *mutator, void *unused) {
 void obstacles_await_none(void) {
     byte_store(&are_unwanted, true);
     handshake_all(detain_if_without, NULL);
-    for (int64_t deadline_ns = clock_now_ns() + NS_PER_SECOND; clock_now_ns() < deadline_ns;) {
-        bool is_any = false;
-        mutators_each(note_any, &is_any);
-        if (!is_any) return;
+    int64_t start_ns = clock_now_ns();
+    while (is_any_left() && clock_now_ns() < start_ns + NS_PER_SECOND)
         nanosleep(&(struct timespec){0, NS_PER_MS / 4}, NULL);
-    }
+    LOG_INFO(TAGS_GC, "Threads were held for %.3fms, waiting for pinned arrays",
+             (double)(clock_now_ns() - start_ns) / NS_PER_MS);
 }
 
 void obstacles_allow(void) {
