@@ -28,9 +28,13 @@ void cld_print(Text *text, const Cld *cld) {
     if (cld->kind == CLD_WEAK_HIDDEN) text_printf(text, " has a class holder");
 }
 
-// The new CLD is a root, and is not yet in the graph.
+// The new CLD is a root, and is not yet in the graph. It counts as metadata itself, so that those in which every
+// definition fails bring on a cycle too.
 static Cld *cld_new(CldKind kind, Symbol *name, Ref loader) {
-    Cld *cld = NEW(Cld);
+    Metadata metadata = {0};
+    Cld *cld = metadata_allocate(&metadata, sizeof(Cld));
+    cld->metadata = metadata;
+    metadata_request_cycle_if_due();
     cld->kind = kind;
     cld->name = name;
     cld->loader_cld = cld;
@@ -174,6 +178,5 @@ void cld_free(Cld *cld) {
     table_free(&cld->dependencies);
     handle_area_close(&cld->handles);
     metadata_unload(&cld->metadata);
-    free(cld);
     word_add_acq_rel(&class_counters.clds_freed, 1);
 }

@@ -23,7 +23,7 @@ EXTERN Lock dictionary_lock; // Guards the dictionaries, constraints, modules an
 // tells the hierarchy and the VM, which it cannot do under the dictionary lock.
 EXTERN Lock naming_lock;
 Class *dictionary_find_locked(Cld *loader, const Symbol *name);
-// Whether the class's loader may give it its name; the second then does so. Both need the naming lock.
+// Whether the class's loader may give it its name; the second then does so. Hold the naming lock across both.
 MUST_USE bool dictionary_check_definition(const Class *class, LoadError *error);
 void dictionary_add_defined(Class *class);
 // Only the boot and platform loaders may define a class of such a name.

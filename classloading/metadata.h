@@ -26,7 +26,7 @@ void metadata_set_limit(size_t max_bytes);
 // For a class that is being defined or linked. What it needs later, to run, is in proportion to its code. That is
 // counted but never refused: the error could not be handled.
 MUST_USE bool metadata_check_room(size_t size_bytes, LoadError *error);
-// Asks for a cycle if metadata has grown enough since the last. Called without a lock.
+// Asks for a cycle if metadata has grown enough since the last.
 void metadata_request_cycle_if_due(void);
 void metadata_restart_growth(void); // A cycle has freed what it could.
 

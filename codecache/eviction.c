@@ -43,9 +43,10 @@ static size_t inspect_slice(size_t *index, uint64_t sweep, size_t *wanted_bytes,
     return count;
 }
 
-size_t code_cache_evict_idle(uint64_t sweep_seen) {
+size_t code_cache_evict_idle(uint64_t sweep_seen, bool is_fragmented) {
     lock_acquire(&code_cache_lock);
-    size_t wanted_bytes = code_memory_used_bytes() - MIN(code_memory_used_bytes(), code_memory.size_bytes / 2);
+    size_t used_bytes = code_memory_used_bytes();
+    size_t wanted_bytes = used_bytes - MIN(used_bytes, (is_fragmented ? used_bytes : code_memory.size_bytes) / 2);
     lock_release(&code_cache_lock);
     size_t evicted_count = 0;
     for (size_t index = 0; index != SIZE_MAX; mutator_poll(current_mutator)) {

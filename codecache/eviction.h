@@ -11,8 +11,8 @@
 
 bool code_cache_is_short(void);
 // For a running mutator that has just visited every stack in that sweep. It polls. Evicts until half of the cache is
-// free, and returns how many nmethods that took.
-size_t code_cache_evict_idle(uint64_t sweep_seen);
+// free, or if its holes are too small, half of what is used. Returns how many nmethods that took.
+size_t code_cache_evict_idle(uint64_t sweep_seen, bool is_fragmented);
 
 void nmethod_note_use_slow(NMethod *nmethod);
 static inline void nmethod_note_use(NMethod *nmethod) {

@@ -6,7 +6,7 @@
 
 TestSuite(eviction, .timeout = 60);
 
-static size_t pass(void) { return code_cache_evict_idle(host_sweep()); }
+static size_t pass(void) { return code_cache_evict_idle(host_sweep(), false); }
 
 Test(eviction, only_what_was_neither_called_nor_on_a_stack_between_two_passes_goes) {
     host_start(256 * KB, true);
@@ -23,4 +23,12 @@ Test(eviction, only_what_was_neither_called_nor_on_a_stack_between_two_passes_go
     cr_assert(!nmethod_is_invalid(called) && !nmethod_is_invalid(running) && nmethod_is_invalid(cold));
     collect();
     cr_assert(!code_cache_is_short() && code_cache_usage().nmethod_count > 2);
+}
+
+Test(eviction, cold_code_goes_from_a_cache_with_room_only_if_its_holes_are_too_small) {
+    host_start(256 * KB, true);
+    for (int i = 0; i < 10; i++) install_plain(0);
+    pass();
+    cr_assert_eq(pass(), 0);
+    cr_assert_gt(code_cache_evict_idle(host_sweep(), true), 0);
 }

@@ -2,6 +2,7 @@
 #include "codecache/code_cache.h"
 #include "codecache/host.h"
 #include "vm/compiler/runtime/assumptions.h"
+#include "vm/compiler/runtime/parole.h"
 #include "vm/compiler/runtime/policy.h"
 #include "vm/compiler/runtime/report.h"
 #include "vm/compiler/x86_64/convention.h"
@@ -42,6 +43,7 @@ void codecache_host_invalidated(NMethod *nmethod, const char *reason) {
 
 void codecache_host_freeing(NMethod *nmethod) {
     assumptions_forget(nmethod);
+    parole_forget(nmethod);
     report_freed(nmethod);
 }
 

@@ -45,12 +45,12 @@ static const char *install(CompileTask *task) {
     if (!assumptions_hold_locked(task)) return "an assumption ended meanwhile";
     NMethod *nmethod = nmethod_try_create(&task->draft, task->code.size, task->oops.count);
     if (!nmethod) {
-        policy_note_full_cache();
+        policy_note_full_cache(task->method);
         return "the code cache is full";
     }
     fill(nmethod, task);
     nmethod->details->installed_ns = clock_now_ns();
-    if (!task->may_speculate) parole_add(task->method, task->osr_bci);
+    if (!task->may_speculate) parole_add_locked(nmethod);
     assumptions_record_locked(task, nmethod);
     report_installed(nmethod);
     nmethod_publish(nmethod);
@@ -101,7 +101,7 @@ static void sweep(void) {
     uint64_t sweep = sweeper_begin();
     frames_patch_invalid();
     sweeper_finish(sweep);
-    if (policy_take_eviction()) code_cache_evict_idle(sweep);
+    policy_evict_if_due(sweep);
 }
 
 // Only once code has been freed: a program that ends sooner would have to wait for this at its exit.

@@ -41,6 +41,7 @@ static bool is_sweep_wanted;
 
 static AtomicByte is_open, is_room_wanted, is_eviction_due;
 static AtomicWord full_at_bytes; // Zero unless the cache is full.
+static AtomicU32 refused_length; // If only its holes are too small, methods with less bytecode are still compiled.
 static AtomicU32 highest_class_id;
 
 static uint8_t state_flag(uint8_t flag, int osr_bci) { return osr_bci == NO_OSR_BCI ? flag : flag << 1; }
@@ -78,8 +79,8 @@ void policy_forgive_invalidations(Method *method) {
 static bool is_wanted(const Method *method, int osr_bci) {
     if (byte_load_acquire(&method->compile_state) & state_flag(STATE_QUEUED | STATE_FAILED, osr_bci)) return false;
     if (osr_bci == NO_OSR_BCI ? pointer_load(&method->nmethod) : nmethod_find_osr(method, osr_bci)) return false;
-    return byte_load(&is_open) && !word_load(&full_at_bytes) && memory_has_room(0) && method->code &&
-           !method_stays_interpreted(method);
+    bool may_fit = !word_load(&full_at_bytes) || method->code_length < u32_load(&refused_length);
+    return byte_load(&is_open) && may_fit && memory_has_room(0) && method->code && !method_stays_interpreted(method);
 }
 
 static bool try_enqueue(Method *method, int osr_bci) {
@@ -111,7 +112,12 @@ void policy_want_room(void) {
     safepoint_cleanup_wanted();
 }
 
-bool policy_take_eviction(void) { return byte_exchange_acq_rel(&is_eviction_due, false); }
+void policy_evict_if_due(uint64_t sweep) {
+    if (!byte_exchange_acq_rel(&is_eviction_due, false)) return;
+    bool is_fragmented = word_load(&full_at_bytes) && !code_cache_is_short();
+    code_cache_evict_idle(sweep, is_fragmented);
+    if (is_fragmented) word_store(&full_at_bytes, 0);
+}
 
 void hot_code_host_request(JavaThread *thread, Method *method, int osr_bci) {
     if (UNLIKELY(word_load(&full_at_bytes))) policy_want_room();
@@ -210,7 +216,8 @@ void policy_want_sweep(void) {
     condition_signal(&work_arrived);
 }
 
-void policy_note_full_cache(void) {
+void policy_note_full_cache(const Method *method) {
+    u32_store(&refused_length, code_cache_is_short() ? 0 : method->code_length);
     if (word_exchange_acq_rel(&full_at_bytes, code_cache_usage().used_bytes)) return;
     static bool has_warned;
     LOG(has_warned ? LEVEL_DEBUG : LEVEL_WARNING, TAGS_CODECACHE, "CodeCache is full. Compiler has been disabled.");

@@ -32,8 +32,8 @@ bool policy_may_speculate(const Method *method);
 bool policy_should_be_cautious(const Method *method);
 
 // Compiling stops when the code cache is full, and starts again when enough has been freed.
-void policy_note_full_cache(void);
+void policy_note_full_cache(const Method *method);
 void policy_note_freed_code(void);
 // Code is wanted though the cache is short. Then one of the next sweeps is told to evict what is cold.
 void policy_want_room(void);
-bool policy_take_eviction(void);
+void policy_evict_if_due(uint64_t sweep); // By the thread that has just made that sweep.

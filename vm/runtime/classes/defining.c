@@ -108,8 +108,10 @@ static Class *try_define(JavaThread *thread, Cld *cld, const ClassDefinition *de
         cld_record_dependency(cld, definition->nest_host);
         pointer_store(&class->nest_host, definition->nest_host);
     }
+    // The name is checked early too, since the mirror's handle could never be taken back.
     if (check_package(thread, class, definition->loader) && derive(thread, class, error) &&
-        give_mirror(thread, class, definition) && publish(class, definition, error)) {
+        (class->is_hidden || dictionary_check_definition(class, error)) && give_mirror(thread, class, definition) &&
+        publish(class, definition, error)) {
         LOG_INFO(TAGS_CLASS_LOAD, "%s source: %s", class_java_name(class),
                  definition->source ? definition->source : "__JVM_DefineClass__");
         return class;
