@@ -128,7 +128,9 @@ def test_a_long_run_is_bounded_and_says_what_it_thinned(page_of, here):
 
 
 def test_the_barriers_are_those_that_were_on(page_of):
-    steps = page_of("-Xmx48m", "Recorded", "still").at_each_step("now-title", "now-barriers", "now-remark", "now-context")
+    steps = page_of("-Xmx48m", "Recorded", "still").at_each_step(
+        "now-title", "now-barriers", "now-remark", "now-context"
+    )
     still = [barriers for _, barriers, remark, _ in steps if "Nothing moves" in remark]
     assert still and not any("load" in barriers for barriers in still)
     assert {barriers for title, barriers, _, _ in steps if title == "Evacuation"} == {"Barriers: load"}
