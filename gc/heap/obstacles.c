@@ -14,8 +14,8 @@ void obstacle_begin(void) { u32_store(count_of(current_mutator), u32_load(count_
 // No pause can come between the test and the detention, since the thread is running.
 void obstacle_end(void) {
     uint32_t count = u32_load(count_of(current_mutator));
-    u32_store(count_of(current_mutator),
-              count - (count > 0)); // Native code may release what another thread has pinned.
+    // Native code may release what another thread has pinned.
+    u32_store(count_of(current_mutator), count - (count > 0));
     if (count == 1 && byte_load(&are_unwanted)) mutator_detain(current_mutator);
 }
 

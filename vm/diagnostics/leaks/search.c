@@ -59,13 +59,13 @@ static bool is_of_test_framework(const GraphClass *class) {
 // A test's instance goes when its frames and its framework let go. If the program has kept it too, say in a lambda,
 // then what it holds is a leak.
 static bool ends_with_the_test(const Search *search, Hop hop) {
-    uint32_t root = hop.edge;
-    for (Node node = hop.holder; node; node = search->states[node] & NODE_ROOTED ? 0 : root) {
+    uint32_t parent = hop.edge; // In the end, the index of a root.
+    for (Node node = hop.holder; node; node = search->states[node] & NODE_ROOTED ? 0 : parent) {
         if (is_of_test_framework(node_class(search->graph, node))) return true;
         if (node_kind(search->graph, node) == NODE_CLASS) return false;
-        root = search->parents[node];
+        parent = search->parents[node];
     }
-    return search->roots.items[root].tag != HPROF_ROOT_THREAD;
+    return search->roots.items[parent].tag != HPROF_ROOT_THREAD;
 }
 
 static void reach(Walk *walk, Hop hop) {
